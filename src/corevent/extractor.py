@@ -1,0 +1,131 @@
+"""The object that users hold: a model, ready to read text."""
+
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from functools import partial
+from numbers import Real
+from os import PathLike
+from typing import Any
+
+from corevent import store, systems
+from corevent.document import Document, Mention
+from corevent.errors import CoreventError
+from corevent.model import Manifest, Model
+from corevent.systems import Request
+
+DEVICES = ("cpu", "cuda")
+
+# A batch ends at either bound, so that `pipe` reads only a little ahead of its consumer.
+_BATCH_DOCUMENTS = 32
+_BATCH_CHARACTERS = 100_000
+
+
+class Extractor:
+    """Finds the events in texts. Get one from `corevent.load` or `corevent.train`.
+
+    Threads may share an extractor, and it can be pickled for another process.
+    """
+
+    def __init__(
+        self, model: Model, *, types: str | None = None, threshold: float | None = None, device: str = "cpu"
+    ) -> None:
+        inventories = list(model.manifest.types)
+        if types is not None and types not in inventories:
+            has = f"It has: {', '.join(inventories)}" if inventories else "It predicts no types."
+            raise CoreventError(f"this model has no type inventory {types!r}. {has}")
+        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+            raise CoreventError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
+        if device not in DEVICES:
+            raise CoreventError(f"the device must be {' or '.join(DEVICES)}, not {device!r}")
+        self.model = model
+        self.types = types or next(iter(inventories), None)
+        self.threshold = threshold
+        self.device = device
+        self._system: systems.System = systems.part(model.manifest.system, "runtime").load(
+            model, device=device
+        )
+
+    @property
+    def manifest(self) -> Manifest:
+        """The model's labels, settings, training data and dev scores."""
+        return self.model.manifest
+
+    def __call__(
+        self, text: str | Document, *, keep_mentions: bool = False, keep_labels: bool = False
+    ) -> Document:
+        """Return one text or document with its events."""
+        return next(self.pipe([text], keep_mentions=keep_mentions, keep_labels=keep_labels))
+
+    def pipe(
+        self, texts: Iterable[str | Document], *, keep_mentions: bool = False, keep_labels: bool = False
+    ) -> Iterator[Document]:
+        """Yield each text or document with its events, lazily and in order.
+
+        A document's own mentions are ignored, unless `keep_mentions` keeps their spans, or
+        `keep_labels` their spans, types and realis. A plain string's id is its position.
+        """
+        if isinstance(texts, str | Document) or not isinstance(texts, Iterable):
+            raise CoreventError(
+                "pipe takes a list of texts or documents. For one, call the extractor itself."
+            )
+        request = Request(
+            types=self.types,
+            threshold=self.threshold,
+            keep_mentions=keep_mentions or keep_labels,
+            keep_labels=keep_labels,
+        )
+        return (document for batch in _batches(texts) for document in self._annotate(batch, request))
+
+    def save(self, folder: str | PathLike[str]) -> None:
+        """Write the model and its card as a folder that `corevent.load` opens."""
+        store.save(self.model, folder)
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return partial(Extractor, types=self.types, threshold=self.threshold, device=self.device), (
+            self.model,
+        )
+
+    def __repr__(self) -> str:
+        return f"Extractor(system={self.manifest.system!r}, types={self.types!r}, threshold={self.threshold})"
+
+    def _annotate(self, batch: list[Document], request: Request) -> Iterator[Document]:
+        for document, mentions in zip(batch, self._system.annotate(batch, request), strict=True):
+            if request.keep_mentions:
+                pairs = zip(document.mentions, mentions, strict=True)
+                mentions = [_keep(given, found, request.keep_labels) for given, found in pairs]
+            yield document.with_mentions(mentions)
+
+
+def load(
+    model: str | PathLike[str] | None = None,
+    *,
+    types: str | None = None,
+    threshold: float | None = None,
+    revision: str | None = None,
+    device: str = "cpu",
+) -> Extractor:
+    """Open the embedded model, a model's folder, or a Hugging Face repository at some `revision`.
+
+    `types` names one of the model's type inventories, and `threshold` is the least score of a mention.
+    """
+    return Extractor(
+        store.open_model(model, revision=revision), types=types, threshold=threshold, device=device
+    )
+
+
+def _keep(given: Mention, found: Mention, labels: bool) -> Mention:
+    labelled = given if labels else replace(given, type=found.type, typed=found.typed, realis=found.realis)
+    return replace(labelled, chain=found.chain, score=found.score)
+
+
+def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
+    batch: list[Document] = []
+    size = 0
+    for position, text in enumerate(texts):
+        batch.append(text if isinstance(text, Document) else Document(text, id=str(position)))
+        size += len(batch[-1].text)
+        if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
+            yield batch
+            batch, size = [], 0
+    if batch:
+        yield batch

@@ -1,0 +1,52 @@
+"""A trained model as data: a manifest and named files. Nothing in it is ever unpickled."""
+
+import hashlib
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from functools import cached_property
+from typing import Any
+
+FORMAT_VERSION = 1
+
+
+@dataclass(frozen=True, kw_only=True)
+class Manifest:
+    """What a model is, and how it came to be. Every value is plain JSON."""
+
+    system: str
+    types: dict[str, list[str]] = field(default_factory=dict)
+    """The type inventories by name, the default first. Empty when the model predicts no types."""
+    realis: list[str] = field(default_factory=list)
+    """Empty when the model predicts no realis."""
+    chains: bool = False
+    """Whether the model learnt to link mentions."""
+    settings: dict[str, Any] = field(default_factory=dict)
+    """The options that it was trained with."""
+    parameters: dict[str, Any] = field(default_factory=dict)
+    """What else its system needs to run it, such as thresholds chosen on dev."""
+    resources: dict[str, str] = field(default_factory=dict)
+    """The encoder, spaCy model and lexicons that it depends on, each with its name or version."""
+    data: dict[str, dict[str, int]] = field(default_factory=dict)
+    """Counts of what it learnt from, by corpus or split."""
+    dev_scores: dict[str, float] = field(default_factory=dict)
+    versions: dict[str, str] = field(default_factory=dict)
+    """The libraries that trained it."""
+    format_version: int = FORMAT_VERSION
+
+
+@dataclass(frozen=True)
+class Model:
+    """A manifest and the files of its folder, by name."""
+
+    manifest: Manifest
+    files: Mapping[str, bytes] = field(repr=False)
+
+    @cached_property
+    def fingerprint(self) -> str:
+        """A digest that changes whenever the model does."""
+        digest = hashlib.sha256(json.dumps(asdict(self.manifest), sort_keys=True).encode())
+        for name in sorted(self.files):
+            digest.update(name.encode())
+            digest.update(self.files[name])
+        return digest.hexdigest()

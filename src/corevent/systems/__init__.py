@@ -1,0 +1,51 @@
+"""The one interface that all systems stand behind.
+
+A system is a package here with three modules:
+
+- `settings`, with a `Settings` dataclass of its training options. It imports nothing heavy.
+- `training`, with `train(documents, dev, settings, *, seed, progress) -> Model`.
+- `runtime`, with `load(model, *, device) -> System`.
+"""
+
+import importlib
+from collections.abc import Sequence
+from dataclasses import dataclass
+from types import ModuleType
+from typing import Literal, Protocol
+
+from corevent.document import Document, Mention
+from corevent.errors import CoreventError
+
+NAMES = ("neural", "perceptron", "window")
+
+
+@dataclass(frozen=True, kw_only=True)
+class Request:
+    """What a system is asked for."""
+
+    types: str | None = None
+    """One of the manifest's inventories; None only when it has none."""
+    threshold: float | None = None
+    """The least score of a mention; None for the model's own choice."""
+    keep_mentions: bool = False
+    keep_labels: bool = False
+    """Implies `keep_mentions`."""
+
+
+class System(Protocol):
+    """Finds, labels and links mentions. Predicting changes nothing, so threads may share a system."""
+
+    def annotate(self, documents: Sequence[Document], request: Request) -> list[list[Mention]]:
+        """Return each document's mentions, whatever else is in the batch.
+
+        Every mention gets a chain, and a score from 0 to 1. With `keep_mentions` they answer the
+        document's own, one for one and in order; the caller restores what the user asked to keep.
+        """
+        ...
+
+
+def part(system: str, module: Literal["settings", "training", "runtime"]) -> ModuleType:
+    """Import one module of a system, and with it only the dependencies that it needs."""
+    if system not in NAMES:
+        raise CoreventError(f"there is no system {system!r}. The systems are: {', '.join(NAMES)}")
+    return importlib.import_module(f"{__name__}.{system}.{module}")

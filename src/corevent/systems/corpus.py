@@ -1,0 +1,47 @@
+"""What every system needs to know of its training data."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable, Iterator, Sequence
+
+from corevent.document import Document, Mention, label_key
+
+
+def annotated_mentions(documents: Iterable[Document]) -> Iterator[Mention]:
+    """Yield the mentions that training may learn from: those that start in an annotated region."""
+    for document in documents:
+        yield from (mention for mention in document.mentions if document.is_annotated(mention.start))
+
+
+def label_counts(labels: Iterable[str | None]) -> dict[str, int]:
+    """Count labels, commonest first. Spellings that TAC takes for one label count under the commonest."""
+    spellings = Counter(label for label in labels if label is not None)
+    names: dict[str, str] = {}
+    counts: Counter[str] = Counter()
+    for label, count in spellings.most_common():
+        counts[names.setdefault(label_key(label), label)] += count
+    return dict(counts.most_common())
+
+
+def layer_counts(documents: Sequence[Document]) -> dict[str, int]:
+    """Count documents, mentions, and the annotations of each layer."""
+    mentions = list(annotated_mentions(documents))
+    return {
+        "documents": len(documents),
+        "mentions": len(mentions),
+        "types": sum(mention.typed for mention in mentions),
+        "realis": sum(mention.realis is not None for mention in mentions),
+        "chained": sum(mention.chain is not None for mention in mentions),
+        "links": sum(len(chain) - 1 for document in documents for chain in document.chains),
+    }
+
+
+def hold_out(documents: Sequence[Document], share: float, seed: int) -> tuple[list[Document], list[Document]]:
+    """Split documents into training and dev sets. Dev is empty when no mention can be spared."""
+    order = random.Random(seed).sample(range(len(documents)), len(documents))
+    held = set(order[: int(share * len(documents))])
+    train = [document for index, document in enumerate(documents) if index not in held]
+    dev = [documents[index] for index in sorted(held)]
+    if any(annotated_mentions(train)) and any(annotated_mentions(dev)):
+        return train, dev
+    return list(documents), []

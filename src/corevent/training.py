@@ -1,0 +1,92 @@
+"""Training a model with any of the systems."""
+
+from collections.abc import Iterable, Sequence
+from dataclasses import asdict, fields, replace
+from typing import Any
+
+from corevent import systems
+from corevent.document import Document
+from corevent.errors import CoreventError
+from corevent.extractor import Extractor
+from corevent.progress import Progress
+from corevent.systems.corpus import annotated_mentions, hold_out, label_counts, layer_counts
+from corevent.version import __version__
+
+
+def train(
+    documents: Iterable[Document],
+    *,
+    dev: Iterable[Document] | None = None,
+    system: str = "neural",
+    seed: int = 0,
+    progress: Progress | None = None,
+    **options: Any,
+) -> Extractor:
+    """Learn the layers that these documents annotate, and return the model ready to use or save.
+
+    `dev` guides the choice of checkpoints and thresholds; without it, some documents are held out.
+    `options` are the system's settings, named as on the command line with `_` for `-`.
+    """
+    settings = _settings(system, options)
+    if type(seed) is not int or not 0 <= seed < 2**32:
+        raise CoreventError(f"the seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}")
+    progress = progress or Progress()
+    corpus = _corpus(documents, "training")
+    if dev is None:
+        corpus, held = hold_out(corpus, settings.dev_share, seed)
+        progress.note(f"No dev set was given: holding out {len(held):,} of {len(corpus + held):,} documents.")
+    else:
+        held = _corpus(dev, "dev")
+    _describe(corpus, progress)
+    model = systems.part(system, "training").train(corpus, held, settings, seed=seed, progress=progress)
+    manifest = replace(
+        model.manifest,
+        settings=model.manifest.settings or asdict(settings) | {"seed": seed},
+        data={"train": layer_counts(corpus), "dev": layer_counts(held)},
+        dev_scores=headline_scores(Extractor(model), held) if held else {},
+        versions={"corevent": __version__} | model.manifest.versions,
+    )
+    return Extractor(replace(model, manifest=manifest))
+
+
+def headline_scores(extractor: Extractor, gold: Sequence[Document]) -> dict[str, float]:
+    """Score a model on raw text, with one figure for each layer that gold annotates."""
+    from corevent.scoring import headline
+
+    return {name: round(figure, 2) for name, figure in headline(gold, list(extractor.pipe(gold))).items()}
+
+
+def _settings(system: str, options: dict[str, Any]) -> Any:
+    declared = systems.part(system, "settings").Settings
+    known = [field.name for field in fields(declared)]
+    if unknown := sorted(set(options) - set(known)):
+        raise CoreventError(
+            f"the {system} system has no option {unknown[0]!r}. Its options are: {', '.join(known)}"
+        )
+    return declared(**options)
+
+
+def _corpus(documents: Iterable[Document], role: str) -> list[Document]:
+    corpus = list(documents) if isinstance(documents, Iterable) else [documents]
+    if not all(isinstance(document, Document) for document in corpus):
+        raise CoreventError(f"the {role} data must be a list of documents, such as corevent.read gives")
+    if not any(annotated_mentions(corpus)):
+        raise CoreventError(
+            f"the {role} data has no event mentions in its {len(corpus):,} documents. "
+            "Give annotated files, such as a brat folder or JSONL with mentions."
+        )
+    return corpus
+
+
+def _describe(corpus: Sequence[Document], progress: Progress) -> None:
+    counts = layer_counts(corpus)
+    mentions = list(annotated_mentions(corpus))
+    progress.note(f"Training on {counts['documents']:,} documents with {counts['mentions']:,} mentions.")
+    layers = {
+        "types": label_counts(mention.type for mention in mentions),
+        "realis": label_counts(mention.realis for mention in mentions),
+        "chains": {"links": counts["links"]} if counts["links"] else {},
+    }
+    for layer, labels in layers.items():
+        listed = ", ".join(f"{count:,} {label}" for label, count in labels.items())
+        progress.note(f"  {layer}: {listed or 'none annotated, so none will be predicted'}")

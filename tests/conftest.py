@@ -1,0 +1,35 @@
+import os
+from pathlib import Path
+
+import pytest
+from hypothesis import HealthCheck, settings
+
+import corevent
+
+ROOT = Path(__file__).parent.parent
+SHARED = Path(os.environ.get("COREVENT_SHARED", ROOT.parent / "shared")).resolve()
+os.environ.setdefault("NLTK_DATA", str(SHARED / "lexicons" / "nltk_data"))
+
+settings.register_profile(
+    "quick",
+    derandomize=True,
+    database=None,
+    deadline=None,
+    max_examples=40,
+    suppress_health_check=list(HealthCheck),
+)
+settings.load_profile("quick")
+
+
+@pytest.fixture(scope="session")
+def shared():
+    """The folder of corpora, lexicons and scorer cases, which are other people's data."""
+    if not SHARED.is_dir():
+        pytest.skip("needs the corpora, lexicons and scorer cases: point COREVENT_SHARED at them")
+    return SHARED
+
+
+@pytest.fixture(scope="session")
+def extractor():
+    """The embedded model."""
+    return corevent.load()
