@@ -1,0 +1,1 @@
+"""How the embedded model and each published table are made."""

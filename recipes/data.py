@@ -1,0 +1,13 @@
+"""Where recipes and benchmarks find the corpora."""
+
+import os
+from pathlib import Path
+
+import corevent
+
+SHARED = Path(os.environ.get("COREVENT_SHARED", Path(__file__).parents[2] / "shared"))
+
+
+def split(corpus: str, name: str) -> list[corevent.Document]:
+    """Read the train, dev or test split of a corpus."""
+    return corevent.read(SHARED / "corpora" / corpus / f"{name}.jsonl")
