@@ -1,4 +1,4 @@
-"""Training options, declared once for the Python interface and the command line."""
+"""Options, declared once for the Python interface and the command line."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field, fields
@@ -23,7 +23,7 @@ def option(
 
 @dataclass(frozen=True, kw_only=True)
 class Options:
-    """The base of each system's `Settings`. Checks every value against its declaration."""
+    """The base of a set of options. Checks every value against its declaration."""
 
     def __post_init__(self) -> None:
         for declared in fields(self):
