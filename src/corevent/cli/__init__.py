@@ -1,0 +1,1 @@
+"""The command line. It only handles arguments: every command is a call of the public interface."""
