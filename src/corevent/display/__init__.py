@@ -1,0 +1,1 @@
+"""Documents, models and scores, shown to a person in a terminal or a page."""
