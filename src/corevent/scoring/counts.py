@@ -1,0 +1,40 @@
+"""What every metric returns: counts that add up over documents."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Counts(NamedTuple):
+    """The numerators and denominators of recall and precision."""
+
+    recalled: float = 0
+    gold: float = 0
+    correct: float = 0
+    predicted: float = 0
+
+    def score(self) -> "Score":
+        """Divide, with 0 where a denominator is 0."""
+        precision = self.correct / self.predicted if self.predicted else 0.0
+        recall = self.recalled / self.gold if self.gold else 0.0
+        # The official scorers' order of operations: another can change the last digit that they print.
+        f1 = 2 * precision * recall / (precision + recall) if precision + recall else 0.0
+        return Score(precision, recall, f1)
+
+
+class Score(NamedTuple):
+    """Precision, recall and their F1."""
+
+    precision: float
+    recall: float
+    f1: float
+
+
+def add(counts: Iterable[Counts]) -> Counts:
+    """Add counts up in the order given, as the official scorers do (`sum` would round differently)."""
+    recalled = gold = correct = predicted = 0.0
+    for item in counts:
+        recalled += item[0]
+        gold += item[1]
+        correct += item[2]
+        predicted += item[3]
+    return Counts(recalled, gold, correct, predicted)
