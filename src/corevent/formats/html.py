@@ -1,0 +1,15 @@
+"""A page for a person to read. HTML as input is `markup`."""
+
+import importlib
+from collections.abc import Iterable
+
+from corevent.document import Document
+from corevent.formats.layers import LAYERS
+from corevent.formats.output import Output
+
+# Nobody expects to read a page back, so nothing is warned of.
+HOLDS = tuple(LAYERS)
+
+
+def write(documents: Iterable[Document], output: Output) -> None:
+    importlib.import_module("corevent.display.html").write_page(documents, output.stream)

@@ -1,0 +1,97 @@
+"""The objects in a JSON file: one a line, or one array or object spread over lines."""
+
+import json
+import re
+from collections.abc import Callable, Iterator
+from itertools import chain
+from typing import Any
+
+from corevent.document import Document
+from corevent.errors import CoreventError, InputError
+from corevent.formats.source import Source
+
+Record = dict[str, Any]
+
+# NaN, as pandas writes a blank, is not JSON and must not reach the output.
+_DECODER = json.JSONDecoder(parse_constant=lambda _: None)
+_SPREAD = re.compile(r'\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
+_SEPARATORS = re.compile(r"[\s,]*")
+
+
+def read_records(source: Source, build: Callable[[Record, str], Document]) -> Iterator[Document | InputError]:
+    """Make a document of each object. `build` is given the id to use if the object has none."""
+    values = _spread(source) if _SPREAD.match(source.head) else _lines(source)
+    ahead = [item for item in (next(values, None), next(values, None)) if item is not None]
+    for line, number, value in chain(ahead, values):
+        source.line = line
+        if isinstance(value, InputError):
+            yield value
+        elif not isinstance(value, dict):
+            yield source.error('a document must be a JSON object, such as {"text": "..."}', line)
+        else:
+            try:
+                yield build(value, f"{source.stem}:{number}" if len(ahead) > 1 else source.stem)
+            except CoreventError as error:
+                yield source.error(str(error), line)
+
+
+def _lines(source: Source) -> Iterator[tuple[int, int, Any]]:
+    for number, line in source.raw_lines():
+        if isinstance(line, InputError):
+            yield number, number, line
+        elif not line.isspace():
+            try:
+                # Joining files with `cat` leaves their byte-order marks at the start of lines.
+                value = _DECODER.decode(line.removeprefix("\ufeff").rstrip("\r\n"))
+                _check_depth(value, line.count("{") + line.count("["), source)
+            except (ValueError, RecursionError) as error:
+                value = source.error(_reason(error, source), number)
+            yield number, number, value
+
+
+def _spread(source: Source) -> Iterator[tuple[int, int, Any]]:
+    """Yield the items of an array, or a series of objects, each with its line and its count."""
+    text = source.text("max_line_length").rstrip()
+    is_array = text.lstrip().startswith("[")
+    start, counted, line, count = text.find("[") + 1 if is_array else 0, 0, 1, 0
+    while (start := _SEPARATORS.match(text, start).end()) < len(text):  # type: ignore[union-attr]
+        if is_array and start == len(text) - 1 and text[start] == "]":
+            return
+        line, counted, count = line + text.count("\n", counted, start), start, count + 1
+        try:
+            value, start = _DECODER.raw_decode(text, start)
+            _check_depth(value, start - counted, source)
+        except (ValueError, RecursionError) as error:
+            yield line, count, source.error(_reason(error, source), getattr(error, "lineno", line))
+            return
+        yield line, count, value
+    if is_array:
+        yield (
+            line,
+            count + 1,
+            source.error("the JSON array has no closing ]. The file may be cut short.", line),
+        )
+
+
+def _check_depth(value: Any, at_most: int, source: Source) -> None:
+    if at_most <= source.options.max_json_depth:
+        return
+    level = [value] if isinstance(value, dict | list) else []
+    for _ in range(source.options.max_json_depth):
+        children = chain.from_iterable(item.values() if type(item) is dict else item for item in level)
+        if not (level := [child for child in children if type(child) in (dict, list)]):
+            return
+    raise RecursionError
+
+
+def _reason(error: Exception, source: Source) -> str:
+    if isinstance(error, RecursionError):
+        limit = source.options.max_json_depth
+        return f"the JSON is nested more than {limit} deep. Raise the limit with --max-json-depth."
+    if isinstance(error, json.JSONDecodeError):
+        problem = error.msg.removesuffix(" at").removesuffix(" starting")
+        return (
+            f"this is not valid JSON ({problem[0].lower()}{problem[1:]} at column {error.colno}). "
+            "Mend or remove the line: each document is one JSON object."
+        )
+    return "a number here has too many digits. Put it in quotes."

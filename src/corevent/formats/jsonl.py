@@ -1,0 +1,174 @@
+"""corevent's own format: a JSON object a line. It holds everything that a document can."""
+
+import json
+import math
+from collections.abc import Iterable, Iterator, Mapping
+from contextlib import suppress
+from functools import partial
+from typing import Any
+
+from corevent.document import Document, Mention
+from corevent.errors import CoreventError, InputError
+from corevent.formats.fields import find_field, free_name
+from corevent.formats.json_records import Record, read_records
+from corevent.formats.layers import LAYERS
+from corevent.formats.notes import shorten, some
+from corevent.formats.options import ReadOptions
+from corevent.formats.output import Output
+from corevent.formats.source import Source
+
+HOLDS = tuple(LAYERS)
+
+_DOCUMENT_KEYS = frozenset({"id", "text", "mentions", "annotated"})
+_MENTION_KEYS = frozenset({"start", "end", "text", "type", "realis", "chain", "score", "pieces"})
+_DEFAULTS = ReadOptions()
+
+
+def read(source: Source) -> Iterator[Document | InputError]:
+    return read_records(source, partial(from_record, options=source.options, annotations=source.annotations))
+
+
+def write(documents: Iterable[Document], output: Output) -> None:
+    for document in documents:
+        output.stream.write(to_line(document))
+
+
+def from_record(
+    record: Record, default_id: str = "text", *, options: ReadOptions = _DEFAULTS, annotations: bool = True
+) -> Document:
+    """Make a document of a JSON object."""
+    extra = dict(record)
+    text_key, id_key = _key(extra, options.text_field, "text"), _key(extra, options.id_field, "id")
+    if text_key is None:
+        raise _missing(record, options.text_field or "text", "--text-field")
+    if id_key is None and options.id_field is not None:
+        raise _missing(record, options.id_field, "--id-field")
+    text, id = record[text_key], _id(record.get(id_key or "id"), default_id)
+    if not isinstance(text, str):
+        raise CoreventError(f'"{text_key}" must be a string, not {_shown(text)}')
+    extra.pop(text_key)
+    extra.pop(id_key or "id", None)
+    mentions, annotated = extra.pop("mentions", None), extra.pop("annotated", None)
+    if annotations:
+        return Document(text, _mentions(mentions), id=id, annotated=annotated, extra=extra)
+    with suppress(CoreventError):
+        return Document(text, id=id, annotated=annotated, extra=extra)
+    return Document(text, id=id, extra=extra)
+
+
+def to_record(document: Document) -> Record:
+    """Make a JSON object of a document."""
+    record: Record = {"id": document.id, "text": document.text}
+    record["mentions"] = [_mention_record(mention) for mention in document.mentions]
+    if document.annotated is not None:
+        record["annotated"] = [list(region) for region in document.annotated]
+    return _with_extra(record, document.extra, _DOCUMENT_KEYS)
+
+
+def to_line(document: Document) -> str:
+    """Spell a document as one line, with its end. Encode it with errors="backslashreplace"."""
+    record = to_record(document)
+    try:
+        line = json.dumps(record, ensure_ascii=False, allow_nan=False)
+    except (TypeError, ValueError):
+        line = json.dumps(_plain(record), ensure_ascii=False)
+    if not line.isascii():
+        # Valid in JSON, but `str.splitlines` and some editors would break the line there.
+        line = line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
+    return line + "\n"
+
+
+def _key(record: Record, chosen: str | None, usual: str) -> str | None:
+    name = chosen or usual
+    return name if name in record else find_field(record, name)
+
+
+def _missing(record: Record, key: str, flag: str) -> CoreventError:
+    keys = some(list(record), 20) or "none"
+    return CoreventError(f'there is no "{key}" key. The keys are: {keys}. Name the right one with {flag}.')
+
+
+def _id(value: Any, default: str) -> str:
+    if value is None or value == "":
+        return default
+    if type(value) not in (str, int, float):
+        raise CoreventError(f"a document's id must be a string or a number, not {_shown(value)}")
+    return str(value)
+
+
+def _mentions(items: Any) -> list[Mention]:
+    if items is None:
+        return []
+    if not isinstance(items, list):
+        raise CoreventError(f'"mentions" must be a list, not {_shown(items)}')
+    chains: dict[str, int] = {}
+    return [_mention(item, chains) for item in items]
+
+
+def _mention(item: Any, chains: dict[str, int]) -> Mention:
+    if not (isinstance(item, dict) and "start" in item and "end" in item):
+        raise CoreventError(f'a mention must be an object with "start" and "end", not {_shown(item)}')
+    chain, type_, realis = item.get("chain"), item.get("type", ""), item.get("realis")
+    if type(chain) in (int, str, float):
+        chain = None if chain == "" else chains.setdefault(str(_whole(chain)), len(chains))
+    if not isinstance(text := item.get("text") or "", str):
+        raise CoreventError(f'a mention\'s "text" must be a string, not {_shown(text)}')
+    return Mention(
+        _whole(item["start"]),
+        _whole(item["end"]),
+        text=text,
+        type=None if type_ == "" else type_,
+        typed=type_ != "",
+        realis=None if realis == "" else realis,
+        chain=chain,
+        score=item.get("score"),
+        pieces=item.get("pieces") or (),
+        extra={}
+        if item.keys() <= _MENTION_KEYS
+        else {k: v for k, v in item.items() if k not in _MENTION_KEYS},
+    )
+
+
+def _whole(value: Any) -> Any:
+    """pandas turns a column of whole numbers into floats when one is missing."""
+    return int(value) if type(value) is float and value.is_integer() else value
+
+
+def _mention_record(mention: Mention) -> Record:
+    record: Record = {"start": mention.start, "end": mention.end, "text": mention.text}
+    if mention.pieces:
+        record["pieces"] = [list(piece) for piece in mention.pieces]
+    if mention.typed:
+        record["type"] = mention.type
+    if mention.realis is not None:
+        record["realis"] = mention.realis
+    if mention.chain is not None:
+        record["chain"] = mention.chain
+    if mention.score is not None:
+        record["score"] = mention.score
+    return _with_extra(record, mention.extra, _MENTION_KEYS)
+
+
+def _with_extra(record: Record, extra: Mapping[str, Any], reserved: frozenset[str]) -> Record:
+    for key, value in extra.items():
+        record[free_name(key, extra) if key in reserved else key] = value
+    return record
+
+
+def _plain(value: Any) -> Any:
+    """Reduce what a program put in `extra`, such as dates, NumPy's numbers and NaN, to JSON's types."""
+    if isinstance(value, Mapping):
+        return {str(key): _plain(item) for key, item in value.items()}
+    if isinstance(value, list | tuple | set | frozenset):
+        return [_plain(item) for item in value]
+    if isinstance(value, float):
+        return value if math.isfinite(value) else None
+    if value is None or isinstance(value, str | int):
+        return value
+    if hasattr(value, "isoformat"):
+        return value.isoformat()
+    return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)
+
+
+def _shown(value: Any) -> str:
+    return shorten(json.dumps(value, ensure_ascii=False))

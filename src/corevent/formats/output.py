@@ -1,0 +1,112 @@
+"""Output that is written whole or not at all."""
+
+import gzip
+import io
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from dataclasses import dataclass, field
+from pathlib import Path
+from typing import Any, TextIO
+
+from corevent.formats.options import WriteOptions
+from corevent.formats.source import STANDARD_STREAM
+
+
+@dataclass
+class Output:
+    """Where a format writes: a stream, or for brat an empty folder. `name` is the target's, in lower case."""
+
+    name: str
+    options: WriteOptions
+    stream: TextIO = field(default_factory=io.StringIO)
+    folder: Path = field(default_factory=Path)
+    lost: dict[str, None] = field(default_factory=dict)
+
+    def lose(self, what: str) -> None:
+        """Record something that the format cannot hold, described like "nested mentions"."""
+        self.lost[what] = None
+
+
+@contextmanager
+def text_stream(path: Path, *, errors: str) -> Iterator[TextIO]:
+    """Write UTF-8 with no translation of line ends, zipped if the name ends in .gz."""
+    if path == STANDARD_STREAM and not hasattr(sys.stdout, "buffer"):
+        yield sys.stdout
+        return
+    with ExitStack() as stack:
+        binary = stack.enter_context(_binary_stream(path))
+        if path.suffix.lower() == ".gz":
+            binary = stack.enter_context(gzip.GzipFile("", "wb", compresslevel=6, fileobj=binary, mtime=0))
+        yield _Encoder(binary, errors)  # type: ignore[misc]
+
+
+@contextmanager
+def staged_folder(path: Path) -> Iterator[Path]:
+    """Gather files out of sight, then move them into `path`. Its other files are left alone."""
+    path = path.resolve()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    existed = path.is_dir()
+    stage = _hidden(path / "corevent" if existed else path)
+    stage.mkdir()
+    try:
+        yield stage
+        if existed:
+            for file in stage.iterdir():
+                file.replace(path / file.name)
+        else:
+            stage.rename(path)
+    finally:
+        shutil.rmtree(stage, ignore_errors=True)
+
+
+def is_device(path: Path) -> bool:
+    """Say whether a path is standard output, a pipe or the like, which cannot be replaced."""
+    return path == STANDARD_STREAM or path == Path("/dev/stdout") or path.is_char_device() or path.is_fifo()
+
+
+class _Encoder(io.TextIOBase):
+    """Unlike a TextIOWrapper, this holds nothing back and never closes the stream beneath it."""
+
+    def __init__(self, binary: Any, errors: str) -> None:
+        self._binary = binary
+        self._errors = errors
+
+    def write(self, text: str) -> int:
+        self._binary.write(text.encode("utf-8", self._errors))
+        return len(text)
+
+
+@contextmanager
+def _binary_stream(path: Path) -> Iterator[Any]:
+    if path == STANDARD_STREAM:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+    elif is_device(path):
+        with path.open("ab") as device:
+            yield device
+    else:
+        with _replacing(path.resolve()) as file:
+            yield file
+
+
+@contextmanager
+def _replacing(path: Path) -> Iterator[Any]:
+    partial = _hidden(path)
+    try:
+        with partial.open("xb") as file:
+            if path.exists():
+                shutil.copymode(path, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+        partial.replace(path)
+    finally:
+        partial.unlink(missing_ok=True)
+
+
+def _hidden(path: Path) -> Path:
+    return path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.partial")

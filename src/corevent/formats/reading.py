@@ -1,0 +1,126 @@
+"""Reading documents from files, folders and standard input."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from corevent.document import Document
+from corevent.errors import InputError
+from corevent.formats import registry
+from corevent.formats.listing import Entry, list_entries
+from corevent.formats.notes import Notes, shorten
+from corevent.formats.options import ReadOptions
+from corevent.formats.recognition import recognise
+from corevent.formats.seen import SeenIds
+from corevent.formats.source import STANDARD_STREAM, Source
+
+Sources = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def read(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> list[Document]:
+    """Read a file, a folder, "-" for standard input, or a list of those.
+
+    Each file's format follows from its name and content, unless `format` gives it. With `annotations`
+    false, mentions are not read, so broken ones do no harm. `options` are the fields of `ReadOptions`.
+    """
+    return list(iter_documents(source, format=format, annotations=annotations, **options))
+
+
+def iter_documents(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> Iterator[Document]:
+    """Like `read`, but yield the documents one at a time, so that a corpus need not fit in memory."""
+    return _strictly(iter_records(source, format=format, annotations=annotations, **options))
+
+
+def iter_records(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> "Records":
+    """Like `iter_documents`, but yield an `InputError` for a bad record or file, and go on.
+
+    A source that does not exist is refused at once.
+    """
+    chosen = ReadOptions.of(options)
+    name = None if format is None else registry.readable(format)
+    return Records(list_entries(source, name, chosen, annotations=annotations), chosen, annotations)
+
+
+class Records(Iterator[Document | InputError]):
+    """The documents and errors of some files, in order, and how far the reading has come."""
+
+    def __init__(self, entries: list[Entry], options: ReadOptions, annotations: bool) -> None:
+        self._entries = entries
+        self._options = options
+        self._annotations = annotations
+        self._finished = 0
+        self._source: Source | None = None
+        self._records = self._read()
+
+    def __next__(self) -> Document | InputError:
+        return next(self._records)
+
+    @property
+    def files(self) -> list[Path]:
+        """The files that are read, with the text of each brat pair. Standard input is `Path("-")`."""
+        texts = [entry.path.with_suffix(".txt") for entry in self._entries if entry.format == "brat"]
+        return [entry.path for entry in self._entries] + [path for path in texts if path.exists()]
+
+    @property
+    def size(self) -> int | None:
+        """The bytes to read, as they lie on disk; None if some come through a pipe. It looks at each file."""
+        paths = [entry.path for entry in self._entries]
+        with suppress(OSError):
+            if all(path != STANDARD_STREAM and path.is_file() for path in paths):
+                return sum(path.stat().st_size for path in paths)
+        return None
+
+    @property
+    def position(self) -> int:
+        """How many of those bytes have been read."""
+        source = self._source
+        return self._finished + (source.position if source else 0)
+
+    def _read(self) -> Iterator[Document | InputError]:
+        notes = Notes()
+        shared: dict[Any, Any] = {}
+        with closing(SeenIds()) as seen:
+            for path, format, stem in self._entries:
+                self._source = source = Source(
+                    path, self._options, stem=stem, annotations=self._annotations, notes=notes, shared=shared
+                )
+                with closing(source):
+                    for record in _records_of(source, format):
+                        yield record if isinstance(record, InputError) else _admit(record, source, seen)
+                self._finished, self._source = self.position, None
+        notes.flush()
+
+
+def _records_of(source: Source, format: str | None) -> Iterator[Document | InputError]:
+    try:
+        with source.at(None):
+            yield from registry.module(format or recognise(source)).read(source)
+    except InputError as error:
+        yield error
+
+
+def _admit(document: Document, source: Source, seen: SeenIds) -> Document | InputError:
+    if len(document.text) > source.options.max_document_length:
+        return source.too_long("the document", "max_document_length", source.line)
+    if not source.options.allow_repeated_ids and not seen.add(document.id):
+        return source.error(
+            f'the document id "{shorten(document.id)}" is repeated. '
+            "Give each document an id of its own, or pass --allow-repeated-ids.",
+            source.line,
+        )
+    return document.with_mentions(()) if document.mentions and not source.annotations else document
+
+
+def _strictly(records: Records) -> Iterator[Document]:
+    for record in records:
+        if isinstance(record, InputError):
+            raise record
+        yield record

@@ -1,0 +1,216 @@
+"""One input file, as a format's reader sees it."""
+
+import gzip
+import io
+import sys
+import zlib
+from collections.abc import Generator, Iterator
+from contextlib import AbstractContextManager, ExitStack, contextmanager
+from functools import cached_property
+from itertools import chain
+from pathlib import Path
+from typing import Any
+
+from corevent.errors import CoreventError, InputError
+from corevent.formats import decoding
+from corevent.formats.notes import Notes
+from corevent.formats.options import ReadOptions
+
+STANDARD_STREAM = Path("-")
+
+_BLOCK = 1 << 16
+_HEAD = 1 << 12
+_FREE_EXPANSION = 16 << 20
+_COMPOUND_SUFFIXES = (".rich_ere", ".event_hoppers", ".event_nuggets", ".apf", ".mpdf", ".cmp")
+
+_BINARY = "this is a binary file, not text. Save or export it as plain text, CSV or JSONL."
+_UNDECODABLE = (
+    "these bytes are not in the encoding of the text around them. "
+    "Save the file as UTF-8, or name its encoding with --encoding."
+)
+
+
+class Source:
+    """A file or standard input, unzipped and decoded as it is read. It can be read once.
+
+    `stem` is the id of a document that has none. `shared` lasts as long as the whole reading,
+    for what one file's reader learns and the next can use, such as the list of a folder.
+    """
+
+    def __init__(
+        self,
+        path: Path,
+        options: ReadOptions,
+        *,
+        stem: str | None = None,
+        annotations: bool = True,
+        notes: Notes | None = None,
+        shared: dict[Any, Any] | None = None,
+    ) -> None:
+        self.path = path
+        self.name = "standard input" if path == STANDARD_STREAM else str(path)
+        self.stem = stem or stem_of(path)
+        self.options = options
+        self.annotations = annotations
+        self.notes = Notes() if notes is None else notes
+        self.shared = {} if shared is None else shared
+        self.position = 0
+        self.line: int | None = None
+        self.had_bom = False
+        self._chunks = self._decode()
+
+    def open(self, path: Path) -> "Source":
+        """Open another file that this one refers to, such as its source text."""
+        return Source(path, self.options, annotations=self.annotations, notes=self.notes, shared=self.shared)
+
+    def close(self) -> None:
+        self._chunks.close()
+
+    def error(self, reason: str, line: int | None = None) -> InputError:
+        """Make an error that names this file, and the line if there is one."""
+        return InputError(self.name if line is None else f"{self.name}, line {line}", reason)
+
+    def too_long(self, what: str, option: str, line: int | None = None) -> InputError:
+        """Make the error for something that is past the limit that `option` sets."""
+        limit, flag = getattr(self.options, option), option.replace("_", "-")
+        return self.error(f"{what} is longer than {limit:,} characters. Raise the limit with --{flag}.", line)
+
+    def at(self, line: int | None) -> AbstractContextManager[None]:
+        """Give this place to any error raised inside, such as by `Document` or `Mention`."""
+        return _located(self, line)
+
+    @cached_property
+    def head(self) -> str:
+        """The first few thousand characters at least. Looking at them does not use them up."""
+        head = ""
+        while len(head) < _HEAD and (chunk := next(self._chunks, None)) is not None:
+            head += chunk
+        if self.options.encoding is None and decoding.is_binary(head[:_HEAD]):
+            raise self.error(_BINARY)
+        self.had_bom = head.startswith("\ufeff")
+        return head.removeprefix("\ufeff")
+
+    def text(self, limit: str = "max_document_length") -> str:
+        """Read the whole file, with its line ends as they are."""
+        chunks, length = [], 0
+        for chunk in chain([self.head], self._chunks):
+            chunks.append(chunk)
+            length += len(chunk)
+            if length > getattr(self.options, limit):
+                raise self.too_long("the file", limit)
+        text = "".join(chunks)
+        if (offset := decoding.first_undecoded(text)) is not None:
+            raise self.error(_UNDECODABLE, text.count("\n", 0, offset) + 1)
+        return text
+
+    def lines(self) -> Iterator[tuple[int, str]]:
+        """Yield each line with its number and without its end. Only LF, CRLF or a file's CRs end lines."""
+        for number, line in self.raw_lines():
+            if isinstance(line, InputError):
+                raise line
+            yield number, line.rstrip("\r\n")
+
+    def raw_lines(self) -> Iterator[tuple[int, str | InputError]]:
+        """Yield each line with its number and its end, or an error for a line that cannot be read."""
+        for number, line in enumerate(self._split(), 1):
+            self.line = number
+            if line is None:
+                yield number, self.too_long("the line", "max_line_length", number)
+            elif decoding.first_undecoded(line) is not None:
+                yield number, self.error(_UNDECODABLE, number)
+            else:
+                yield number, line
+
+    def _split(self) -> Iterator[str | None]:
+        """Yield lines, and None for each that is too long, as soon as that is known."""
+        end = "\r" if "\n" not in self.head and "\r" in self.head[:-1] else "\n"
+        limit = self.options.max_line_length
+        parts: list[str] = []
+        length = 0
+        for chunk in chain([self.head], self._chunks):
+            for part in _lines_of(chunk, end):
+                was_within, ends = length <= limit, part[-1] == end
+                length += len(part) - ends
+                if length <= limit:
+                    parts.append(part)
+                    if ends:
+                        yield "".join(parts)
+                elif was_within:
+                    parts = []
+                    yield None
+                if ends:
+                    parts, length = [], 0
+        if parts:
+            yield "".join(parts)
+
+    def _decode(self) -> Generator[str, None, None]:
+        try:
+            with ExitStack() as stack:
+                yield from decoding.decode(self._blocks(stack), self.options.encoding)
+        except (gzip.BadGzipFile, EOFError, zlib.error) as error:
+            raise self.error("the gzip file is damaged or cut short. Get a whole copy of it.") from error
+        except UnicodeError as error:
+            raise self.error(_UNDECODABLE) from error
+        except OSError as error:
+            raise self.error(f"cannot read it: {error.strerror}. Check its name and permissions.") from error
+
+    def _blocks(self, stack: ExitStack) -> Iterator[bytes]:
+        file = (
+            _standard_input() if self.path == STANDARD_STREAM else stack.enter_context(self.path.open("rb"))
+        )
+        raw = _Counted(file, self)
+        stream = gzip.GzipFile(fileobj=raw, mode="rb") if raw.opening.startswith(b"\x1f\x8b") else raw
+        size = 0
+        while block := stream.read(_BLOCK):
+            size += len(block)
+            if size > _FREE_EXPANSION and size > self.position * self.options.max_gzip_ratio:
+                raise self.error(
+                    f"the gzip expands to more than {self.options.max_gzip_ratio:,} times its size. "
+                    "Raise the limit with --max-gzip-ratio."
+                )
+            yield block
+
+
+class _Counted(io.RawIOBase):
+    """A binary stream that shows its first bytes, and tells its source how many were read."""
+
+    def __init__(self, file: Any, source: Source) -> None:
+        self.opening: bytes = file.read(_HEAD)
+        self._file = file
+        self._source = source
+
+    def read(self, size: int = -1) -> bytes:
+        block = self.opening[:size] or self._file.read1(size)
+        self.opening = self.opening[size:]
+        self._source.position += len(block)
+        return block
+
+
+def stem_of(path: Path) -> str:
+    """A file's name without the endings that name its format."""
+    if path == STANDARD_STREAM:
+        return "stdin"
+    bare = Path(path.stem) if path.suffix.lower() == ".gz" else path
+    inner = Path(bare.stem)
+    return inner.stem if inner.suffix.lower() in _COMPOUND_SUFFIXES else bare.stem
+
+
+def _lines_of(chunk: str, end: str) -> list[str]:
+    *whole, rest = chunk.split(end)
+    return [line + end for line in whole] + ([rest] if rest else [])
+
+
+def _standard_input() -> Any:
+    if sys.stdin is None:
+        raise CoreventError("standard input is closed. Name a file instead.")
+    return sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode())
+
+
+@contextmanager
+def _located(source: Source, line: int | None) -> Iterator[None]:
+    try:
+        yield
+    except InputError:
+        raise
+    except CoreventError as error:
+        raise source.error(str(error), line) from None
