@@ -5,6 +5,7 @@ import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass
+from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventWarning
@@ -24,10 +25,19 @@ class Pairing:
     extra: list[str]
     different_text: list[str]
 
+    def report(self) -> dict[str, Any]:
+        """Describe the pairing as the result of `score` does."""
+        return {
+            "gold": len(self.pairs),
+            "missing": self.missing,
+            "extra": self.extra,
+            "different_text": self.different_text,
+        }
+
     def warn(self, side: str = "the predictions") -> None:
         """Tell the user of the documents that one side lacks, or whose texts differ."""
         if not self.pairs:
-            warnings.warn("gold has no documents, so every score is 0", CoreventWarning, stacklevel=4)
+            warnings.warn("gold has no documents, so every score is 0", CoreventWarning, stacklevel=3)
         for ids, what, outcome in (
             (self.missing, f"missing from {side}", "All their mentions count as missed."),
             (self.extra, f"in {side} but not in gold", "They are not scored."),
@@ -40,7 +50,7 @@ class Pairing:
             if ids:
                 names = ", ".join(map(repr, ids[:_NAMED])) + (", ..." if len(ids) > _NAMED else "")
                 message = f"documents {what} ({len(ids)}): {names}. {outcome}"
-                warnings.warn(message, CoreventWarning, stacklevel=4)
+                warnings.warn(message, CoreventWarning, stacklevel=3)
 
 
 def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> Pairing:
