@@ -1,22 +1,32 @@
 """Model folders: a manifest, the files that it lists with their digests, and a card."""
 
+# os.path answers where pathlib raises: on a name that is too long, a loop of links or an unknown ~user.
+# ruff: noqa: PTH111, PTH112, PTH113
+
+import difflib
 import hashlib
 import json
 import os
+import re
 import tempfile
 from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import asdict, fields
 from os import PathLike
+from os.path import expanduser, isdir, isfile, realpath
 from pathlib import Path, PureWindowsPath
 from typing import Any, get_args, get_origin
 
 from corevent import card
 from corevent.errors import CoreventError
+from corevent.hub import Repository
 from corevent.model import FORMAT_VERSION, Manifest, Model
 
 EMBEDDED = Path(__file__).parent / "models" / "default"
 MANIFEST = "manifest.json"
 
+_REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
+_ID_FORM = "a Hugging Face repository is named as owner/name"
 _MEND = "Copy, download or train the model again."
 # What file managers leave in any folder that they show.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
@@ -25,39 +35,39 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 def open_model(source: str | PathLike[str] | None = None, *, revision: str | None = None) -> Model:
     """Read the embedded model, a model's folder, or a repository of the Hugging Face Hub."""
     folder = EMBEDDED if source is None else _path(source)
-    if os.path.isdir(folder):  # noqa: PTH112 - Path.is_dir raises on a name that is too long
+    if isdir(folder):
         if revision is not None:
             raise CoreventError(f"{folder} is a folder, and only a Hugging Face repository has revisions.")
         return _read(str(folder), folder.joinpath)
-    if os.path.isfile(folder):  # noqa: PTH113
-        raise CoreventError(
-            f"{folder} is a file, but a model is a folder. Give the one that holds {MANIFEST}."
-        )
-    raise CoreventError(f"there is no model folder {folder}.")
+    if isfile(folder):
+        raise CoreventError(f"{folder} is a file, but a model is a folder. Give the one with {MANIFEST}.")
+    # "runs/modle" is a slip where runs/ exists, and must not fetch a stranger's repository of that name.
+    may_be_repository = isinstance(source, str) and _REPOSITORY.fullmatch(source)
+    if may_be_repository and (revision is not None or not isdir(folder.parent)):
+        return _read(str(source), Repository(str(source), revision).fetch)
+    cure = "for the Hugging Face repository of that name, give a revision" if may_be_repository else _ID_FORM
+    raise CoreventError(f"there is no model folder {folder}.{_suggestion(folder)} Check the path; {cure}.")
 
 
 def check_target(target: str | PathLike[str]) -> None:
     """Refuse a place where `save` would fail or destroy something, so that training need not start."""
-    folder = _path(target)
+    folder = Path(realpath(_path(target)))
     try:
-        nearest = next(place for place in (folder, *folder.resolve().parents) if place.exists())
+        nearest = next(place for place in (folder, *folder.parents) if place.exists())
         if not nearest.is_dir():
-            raise CoreventError(f"cannot save a model as {folder}: {nearest} is a file. Name a new folder.")
-        if nearest == folder and (others := _other_things(folder)):
-            raise CoreventError(
-                f"{folder} holds {others[0]}, which is no part of a corevent model, and saving replaces the "
-                "whole folder. Name a new folder, or move what it holds."
-            )
-        with tempfile.TemporaryDirectory(dir=folder.resolve().parent if nearest == folder else nearest):
+            raise CoreventError(f"cannot save a model as {target}: {nearest} is a file. Name a new folder.")
+        if nearest == folder:
+            _check_replaceable(folder, str(target))
+        with tempfile.TemporaryDirectory(dir=folder.parent if nearest == folder else nearest):
             pass
     except OSError as error:
-        raise _unwritable(folder, error) from error
+        raise _unwritable(target, error) from error
 
 
 def save(model: Model, target: str | PathLike[str]) -> None:
     """Write a model's folder whole or not at all, in place of any earlier model there."""
     check_target(target)
-    folder = _path(target).resolve()
+    folder = Path(realpath(_path(target)))
     digests = {name: _digest(name, model.files[name]) for name in sorted(model.files)}
     stored = asdict(model.manifest) | {"files": digests}
     contents = {
@@ -86,7 +96,7 @@ def save(model: Model, target: str | PathLike[str]) -> None:
 def _path(given: object) -> Path:
     if not isinstance(given, str | PathLike) or not str(given).strip() or "\0" in str(given):
         raise CoreventError(f"a model is named by the path of its folder, not by {given!r}")
-    return Path(os.path.expanduser(given))  # noqa: PTH111 - Path.expanduser raises on an unknown user
+    return Path(expanduser(given))
 
 
 def _read(place: str, locate: Callable[[str], Path]) -> Model:
@@ -153,17 +163,32 @@ def _digest(name: str, content: bytes) -> str | None:
     return None if name == card.NAME else hashlib.sha256(content).hexdigest()
 
 
-def _other_things(folder: Path) -> list[str]:
-    """List what a folder holds besides a model."""
+def _suggestion(folder: Path) -> str:
+    with suppress(OSError):
+        for name in difflib.get_close_matches(folder.name, [path.name for path in folder.parent.iterdir()]):
+            if isfile(folder.parent / name / MANIFEST):
+                return f" Did you mean {folder.parent / name}?"
+    return ""
+
+
+def _check_replaceable(folder: Path, place: str) -> None:
     try:
-        _, digests = _parse((folder / MANIFEST).read_bytes(), str(folder))
-        own = {MANIFEST, card.NAME, *digests}
+        _, digests = _parse((folder / MANIFEST).read_bytes(), place)
+        own = {Path(name) for name in (MANIFEST, card.NAME, *digests)}
     except (CoreventError, FileNotFoundError):
         own = set()
-    held = (path for path in folder.rglob("*") if path.name not in _LITTER)
-    own |= {parent.as_posix() for name in own for parent in Path(name).parents}
-    other = next((name for path in held if (name := path.relative_to(folder).as_posix()) not in own), None)
-    return [other] if other else []
+    own |= {parent for path in own for parent in path.parents}
+    for path in folder.rglob("*"):
+        if path.name not in _LITTER and path.relative_to(folder) not in own:
+            raise CoreventError(
+                f"{place} holds {path.relative_to(folder)}, which is no part of a corevent model, and saving "
+                "replaces the whole folder. Name a new folder, or move what it holds."
+            )
+    if folder == Path.cwd() or os.path.ismount(folder):
+        raise CoreventError(
+            f"saving replaces the whole folder, and {place} is the working folder or a mounted drive. "
+            "Name a new folder inside it."
+        )
 
 
 def _write(path: Path, content: bytes) -> None:
