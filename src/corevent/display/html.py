@@ -1,0 +1,143 @@
+"""Documents as one self-contained page, and as a notebook's output."""
+
+import base64
+import hashlib
+import tempfile
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from functools import cache, partial
+from pathlib import Path
+from typing import Any, TextIO
+
+from jinja2 import Environment, FileSystemLoader, StrictUndefined
+from markupsafe import Markup
+
+from corevent.display.differences import KINDS, differences
+from corevent.display.layout import Side, rows
+from corevent.display.safe import printable
+from corevent.display.wording import counted, summary
+from corevent.document import Document, label_key
+
+_TEMPLATES = Path(__file__).parent / "templates"
+_CHUNK = 1 << 20
+# How much of a document the index and its heading tell.
+_OPENING, _TOP_TYPES, _FIELDS, _FIELD_LENGTH = 90, 3, 6, 120
+
+
+def write_page(documents: Iterable[Document], stream: TextIO) -> None:
+    """Write a page that shows these documents, with an index when there are several."""
+    _write(([Side(document)] for document in documents), [""], stream)
+
+
+def write_comparison(pairs: Iterable[tuple[Document, Document]], stream: TextIO) -> None:
+    """Write a page with each gold document beside its prediction, and their differences marked."""
+    _write((_compared(gold, predicted) for gold, predicted in pairs), ["Gold", "Predicted"], stream)
+
+
+def notebook_html(document: Document) -> str:
+    """Show a document inside another page. It has no ids, and styles nothing outside itself."""
+    return _render("notebook.html", article=Markup(_article([Side(document)], anchor=None)))
+
+
+def _compared(gold: Document, predicted: Document) -> list[Side]:
+    gold_notes, predicted_notes = differences(gold, predicted)
+    left = Side(gold, "Gold", gold_notes)
+    return [left, Side(predicted, "Predicted", predicted_notes, like=left)]
+
+
+@dataclass
+class _Index:
+    """What the top of the page says of the documents below it. Labels are counted by their keys."""
+
+    names: Sequence[str]
+    entries: list[dict[str, Any]] = field(default_factory=list)
+    types: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
+    realis: Counter[str] = field(default_factory=Counter)
+    notes: Counter[str] = field(default_factory=Counter)
+    spellings: dict[str, str] = field(default_factory=dict)
+    scored: bool = False
+
+    def add(self, sides: Sequence[Side]) -> None:
+        for side in sides:
+            for mention in side.document.mentions:
+                self.types[self._key(mention.type)][side.name] += 1
+                self.realis[self._key(mention.realis)] += 1
+                self.scored |= mention.score is not None
+        # A pair of mentions has the same notes on both sides, and is counted on gold's.
+        notes = Counter(note for said in sides[0].notes.values() for note in said if note in KINDS)
+        notes["spurious"] = sum("spurious" in said for said in sides[-1].notes.values())
+        self.notes += notes
+        document = sides[0].document
+        self.entries.append(
+            {
+                "id": document.id,
+                "opening": document.text[:_OPENING],
+                "events": len(document.chains),
+                "differences": notes.total(),
+                "types": Counter(_key(m.type) for m in document.mentions if m.type).most_common(_TOP_TYPES),
+            }
+        )
+
+    def commonest_types(self) -> list[tuple[str, Counter[str]]]:
+        return sorted(self.types.items(), key=lambda item: (not item[0], -item[1].total(), item[0]))
+
+    def most_of_a_type(self) -> int:
+        return max((counts.total() for counts in self.types.values()), default=0)
+
+    def _key(self, label: str | None) -> str:
+        self.spellings.setdefault(_key(label), label or "none")
+        return _key(label)
+
+
+def _write(documents: Iterable[Sequence[Side]], names: Sequence[str], stream: TextIO) -> None:
+    index = _Index(names)
+    # The index comes first but is known last, so the documents wait on disk rather than in memory.
+    with tempfile.TemporaryFile("w+", encoding="ascii", errors="xmlcharrefreplace", newline="") as body:
+        for number, sides in enumerate(documents):
+            index.add(sides)
+            body.write(_article(sides, anchor=f"d{number}"))
+        body.seek(0)
+        chunks = map(Markup, iter(partial(body.read, _CHUNK), ""))
+        for part in _environment().get_template("page.html").generate(index=index, articles=chunks):
+            # With character references the page is right whatever encoding the stream has.
+            stream.write(part.encode("ascii", "xmlcharrefreplace").decode())
+
+
+def _article(sides: Sequence[Side], *, anchor: str | None) -> str:
+    short = [
+        (name, value)
+        for name, value in sides[0].document.extra.items()
+        if isinstance(value, str | int | float) and 0 < len(str(value)) <= _FIELD_LENGTH
+    ]
+    return _render("article.html", sides=sides, rows=rows(sides), anchor=anchor, fields=short[:_FIELDS])
+
+
+def _key(label: str | None) -> str:
+    """Labels are compared as TAC does, but one with no ASCII letter must not pass for no label."""
+    return "" if label is None else label_key(label) or label.encode(errors="backslashreplace").hex()
+
+
+def _render(template: str, **values: Any) -> str:
+    return _environment().get_template(template).render(values)
+
+
+@cache
+def _environment() -> Environment:
+    environment = Environment(
+        loader=FileSystemLoader(_TEMPLATES),
+        autoescape=True,
+        finalize=lambda value: printable(value) if type(value) is str else value,
+        undefined=StrictUndefined,
+        trim_blocks=True,
+        lstrip_blocks=True,
+        auto_reload=False,
+    )
+    environment.filters.update(key=_key, counted=counted, summary=summary, thousands="{:,}".format)
+    script = "".join((_TEMPLATES / name).read_text(encoding="ascii") for name in ("events.js", "page.js"))
+    environment.globals.update(
+        kinds=KINDS,
+        script=Markup(script),
+        script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
+    )
+    return environment

@@ -1,0 +1,138 @@
+"""A document laid out for the page: lines of text, in which each trigger stands above its tags."""
+
+import re
+from bisect import bisect_left
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from itertools import pairwise
+
+from corevent.display.differences import Notes
+from corevent.display.wording import triggers
+from corevent.document import Chain, Document, Mention, Span
+
+# Steps of the golden angle keep neighbouring chains far apart in hue, however many there are.
+_FIRST_HUE, _HUE_STEP = 40, 137.5
+_LEADING, _TRAILING = re.compile(r"[^\w\s]{0,3}\Z"), re.compile(r"[^\w\s]{0,3}")
+
+
+@dataclass(frozen=True, slots=True)
+class Event:
+    """A chain, with what tells it from the others on the page."""
+
+    key: str
+    number: int
+    hue: int | None
+    """None for a lone mention: colour is kept for the links."""
+    chain: Chain
+    words: str
+
+
+@dataclass(frozen=True, slots=True)
+class Tag:
+    """The label under one piece of a mention."""
+
+    span: Span
+    mention: Mention
+    event: Event
+    notes: tuple[str, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Stack:
+    """Words that do not part at a line's end: overlapping triggers and the punctuation that touches them."""
+
+    span: Span
+    runs: list[tuple[str, list[Tag]]]
+    """The words, cut wherever a mention starts or ends, each with the tags that cover it."""
+    tags: list[Tag]
+
+
+class Side:
+    """One annotation of a text: the only one, or gold or the prediction in a comparison."""
+
+    def __init__(
+        self, document: Document, name: str = "", notes: Notes | None = None, *, like: "Side | None" = None
+    ) -> None:
+        self.document = document
+        self.name = name
+        self.notes = notes or {}
+        hues = _hues(document.chains, like.events if like else [])
+        self.events = [
+            Event(f"{name[:1]}{number}", number, hues.get(number), chain, triggers(chain, document.text))
+            for number, chain in enumerate(document.chains)
+        ]
+        tags = [
+            Tag(span, mention, event, self.notes.get(id(mention), ()))
+            for event in self.events
+            for mention in event.chain
+            for span in mention.spans
+        ]
+        self.stacks = list(_stacks(document.text, sorted(tags, key=lambda tag: tag.span)))
+        self._starts = [stack.span[0] for stack in self.stacks]
+
+    def can_cut(self, offset: int) -> bool:
+        """Say whether no trigger runs across this offset."""
+        before = bisect_left(self._starts, offset)
+        return before == 0 or self.stacks[before - 1].span[1] <= offset
+
+    def line(self, start: int, end: int) -> list[str | Stack]:
+        """Return a stretch of the text as plain strings and stacks."""
+        parts: list[str | Stack] = []
+        for stack in self.stacks[bisect_left(self._starts, start) : bisect_left(self._starts, end)]:
+            parts += [self.document.text[start : stack.span[0]], stack]
+            start = stack.span[1]
+        return [*parts, self.document.text[start:end]]
+
+
+def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
+    """Yield the text line by line, with a cell for each side, so that the sides stay level."""
+    texts = [side.document.text for side in sides]
+    ends = (
+        [found.end() for found in re.finditer("\n(?=.)", texts[0], re.DOTALL)] if len(set(texts)) == 1 else []
+    )
+    cuts = [end for end in ends if all(side.can_cut(end) for side in sides)]
+    for start, end in pairwise([0, *cuts, max(map(len, texts))]):
+        yield [side.line(start, end) for side in sides]
+
+
+def _hues(chains: Sequence[Chain], others: Sequence[Event]) -> Mapping[int, int]:
+    """Colour the chains of several mentions. One that shares a span with a coloured event takes its hue."""
+    known = {mention.spans: event.hue for event in others if event.hue is not None for mention in event.chain}
+    free = set(known.values())
+    hues, step = {}, len(free)
+    for number, chain in enumerate(chains):
+        if len(chain) == 1:
+            continue
+        hue = next((known[mention.spans] for mention in chain if known.get(mention.spans) in free), None)
+        if hue is None:
+            hue, step = int(_FIRST_HUE + step * _HUE_STEP) % 360, step + 1
+        free.discard(hue)
+        hues[number] = hue
+    return hues
+
+
+def _stacks(text: str, tags: Sequence[Tag]) -> Iterator[Stack]:
+    groups: list[list[Tag]] = []
+    reach = 0
+    for tag in tags:
+        if tag.span[0] >= reach:
+            groups.append([])
+        groups[-1].append(tag)
+        reach = max(reach, tag.span[1])
+    done = 0
+    for group, following in pairwise([*groups, []]):
+        start, end = group[0].span[0], max(tag.span[1] for tag in group)
+        start -= len(_LEADING.findall(text, max(done, start - 3), start)[0])
+        limit = following[0].span[0] if following else len(text)
+        done = end + len(_TRAILING.findall(text, end, min(limit, end + 3))[0])
+        yield Stack((start, done), list(_runs(text, start, done, group)), group)
+
+
+def _runs(text: str, start: int, end: int, tags: Sequence[Tag]) -> Iterator[tuple[str, list[Tag]]]:
+    waiting = list(reversed(tags))
+    covering: list[Tag] = []
+    for left, right in pairwise(sorted({start, end, *(edge for tag in tags for edge in tag.span)})):
+        covering = [tag for tag in covering if tag.span[1] > left]
+        while waiting and waiting[-1].span[0] == left:
+            covering.append(waiting.pop())
+        yield text[left:right], covering

@@ -1,0 +1,54 @@
+// Lights chains, and jumps between the list and the text. It listens on the document, once,
+// so one copy serves every view in a notebook, whenever that view was drawn.
+(() => {
+  if (window.coreventListening) return;
+  window.coreventListening = true;
+
+  const eventAt = (node) => node?.closest?.(".corevent [data-event]");
+  const keysOf = (element) => element.dataset.event.split(" ");
+  const chainOf = (element, kind = "") => [
+    ...element.closest("article").querySelectorAll(keysOf(element).map((key) => `${kind}[data-event~="${key}"]`).join()),
+  ];
+
+  let lit = [];
+  function light(element) {
+    for (const part of lit) part.classList.remove("lit");
+    lit = element && !element.classList.contains("off") ? chainOf(element) : [];
+    for (const part of lit) part.classList.add("lit");
+  }
+
+  // Each press of an event in the list goes on to its next mention.
+  const visited = new WeakMap();
+  function jumpToText(button) {
+    const tags = chainOf(button, ".tag:not([hidden])");
+    const tag = tags[(tags.indexOf(visited.get(button)) + 1) % tags.length];
+    visited.set(button, tag);
+    tag.focus({ preventScroll: true });
+    tag.scrollIntoView({ block: "nearest" });
+  }
+
+  function showInList(element) {
+    const [button] = chainOf(element, "button");
+    const list = button.closest(".events");
+    list.scrollTop += button.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
+    return button;
+  }
+
+  function press(element) {
+    if (element.matches("button")) return jumpToText(element);
+    if (element.classList.contains("off") || !getSelection().isCollapsed) return;
+    showInList(element);
+    const tags = [...element.closest(".stack").querySelectorAll(".tag:not([hidden])")];
+    tags.find((tag) => keysOf(element).includes(tag.dataset.event)).focus({ preventScroll: true });
+  }
+
+  document.addEventListener("pointerover", ({ target }) => light(eventAt(target) ?? eventAt(document.activeElement)));
+  document.addEventListener("focusin", ({ target }) => light(eventAt(target)));
+  document.addEventListener("focusout", () => light(null));
+  document.addEventListener("click", ({ target }) => eventAt(target) && press(eventAt(target)));
+  document.addEventListener("keydown", (event) => {
+    if (event.key !== "Enter" || !event.target.matches?.(".corevent .tag")) return;
+    event.preventDefault();
+    showInList(event.target).focus();
+  });
+})();
