@@ -1,5 +1,6 @@
-"""The names of users' columns and keys."""
+"""The names that users give to columns, keys and documents."""
 
+import re
 from collections.abc import Container, Iterable
 
 
@@ -13,3 +14,10 @@ def free_name(name: str, taken: Container[str]) -> str:
     """Rename a user's field that has the name of one of ours, so that neither is lost."""
     name = f"input_{name}"
     return free_name(name, taken) if name in taken else name
+
+
+def percent_escape(unsafe: str, name: str) -> str:
+    """Spell what the pattern `unsafe` matches as a URL would."""
+    return re.sub(
+        unsafe, lambda found: "".join(f"%{byte:02X}" for byte in found[0].encode(errors="replace")), name
+    )

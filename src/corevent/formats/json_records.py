@@ -15,6 +15,7 @@ Record = dict[str, Any]
 # NaN, as pandas writes a blank, is not JSON and must not reach the output.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
 _SPREAD = re.compile(r'\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
+_KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 _SEPARATORS = re.compile(r"[\s,]*")
 
 
@@ -33,6 +34,16 @@ def read_records(source: Source, build: Callable[[Record, str], Document]) -> It
                 yield build(value, f"{source.stem}:{number}" if len(ahead) > 1 else source.stem)
             except CoreventError as error:
                 yield source.error(str(error), line)
+
+
+def member(record: Any, key: str, kind: type, default: Any = None) -> Any:
+    """Take a value of some type from an object. Without a `default`, it must be there."""
+    value = record.get(key) if isinstance(record, dict) else None
+    if value is None and default is not None and isinstance(record, dict):
+        return default
+    if type(value) is not kind:
+        raise CoreventError(f'an object lacks "{key}", {_KINDS[kind]}. Mend it, or check the format\'s name.')
+    return value
 
 
 def _lines(source: Source) -> Iterator[tuple[int, int, Any]]:

@@ -23,6 +23,7 @@ _BRAT_SETTINGS = {"annotation.conf", "visual.conf", "tools.conf", "kb_shortcuts.
 _CORPUS_FORMATS = {"ere", "ace", "cat", "casie", "tbf"}
 _LOOSE_FORMATS = {"text", "markup", "csv"}
 _CORPUS_PARTS = re.compile(r"ECBplus_coreference_sentences\.csv|.*\.tab")
+_VERSIONS = ("/timex2norm/", "/adj/", "/fp1/", "/fp2/", ".rich_ere.", ".event_hoppers.", ".event_nuggets.")
 _OTHER_SUFFIXES = {"cat": (".xml",), "casie": (".json",), "maven": (".jsonl", ".json")}
 
 
@@ -54,8 +55,15 @@ def list_entries(source: Any, format: str | None, options: ReadOptions, *, annot
         else:
             found.append(_named_file(path, format))
     # `corpus/*` names both files of each brat pair.
-    pairs = {path.with_suffix(".txt") for path, name in found if name == "brat" and path.suffix == ".ann"}
+    pairs = {text_beside(path) for path, name in found if name == "brat"}
     return _with_stems([item for item in found if item[0] not in pairs])
+
+
+def text_beside(annotations: Path) -> Path:
+    """Name the text of a brat pair."""
+    stem = re.sub(r"(?i)\.ann(\.gz)?$", "", annotations.name)
+    names = [annotations.with_name(stem + suffix) for suffix in (".txt", ".txt.gz", ".TXT")]
+    return next((path for path in names if path.exists()), names[0])
 
 
 def walk(folder: Path) -> Iterator[Path]:
@@ -98,11 +106,12 @@ def _in_folder(
     folder: Path, format: str | None, options: ReadOptions, annotations: bool
 ) -> list[tuple[Path, str | None]]:
     files = [path for path in walk(folder) if path.name not in _BRAT_SETTINGS]
-    candidates = [path for path in files if not _ABOUT.fullmatch(path.name)]
+    candidates = [path for path in files if path.suffix == ".ann" or not _ABOUT.fullmatch(path.name)]
     if format is None:
         chosen = _documents({path: _format_in_folder(path, options) for path in candidates}, annotations)
     else:
         chosen = dict.fromkeys(_of_format(candidates, format), format)
+    chosen = _best_versions(chosen, folder)
     stems = {stem_of(path) for path, name in chosen.items() if name in _CORPUS_FORMATS or name == "brat"}
     passed = [
         str(path.relative_to(folder))
@@ -152,6 +161,21 @@ def _documents(formats: dict[Path, str | None], annotations: bool) -> dict[Path,
         and name not in unwanted
         and not (paired and name == "text" and path.with_name(stem_of(path)) in paired)
     }
+
+
+def _best_versions(formats: dict[Path, str], folder: Path) -> dict[Path, str]:
+    """LDC ships several passes over each document. Keep the last."""
+    ranks = {
+        path: next((rank for rank, mark in enumerate(_VERSIONS) if mark in f"/{path.as_posix()}"), 0)
+        for path, name in formats.items()
+        if name in ("ere", "ace")
+    }
+    best = {stem_of(path): ranks[path] for path in sorted(ranks, key=ranks.__getitem__, reverse=True)}
+    earlier = {path for path, rank in ranks.items() if rank > best[stem_of(path)]}
+    if earlier:
+        names = some([str(path.relative_to(folder)) for path in sorted(earlier)], 3)
+        warn(f"{folder}: passed over earlier annotations of the same documents: {names}")
+    return {path: name for path, name in formats.items() if path not in earlier}
 
 
 def _of_format(files: list[Path], format: str) -> list[Path]:

@@ -20,6 +20,10 @@ class Notes:
             self._counts[what] += count
             self._first.setdefault(what, place)
 
+    def withdraw(self, what: str) -> None:
+        """Forget something that later files have explained."""
+        self._counts.pop(what, None)
+
     def flush(self) -> None:
         """Give one warning for each kind."""
         for what, count in self._counts.items():

@@ -2,6 +2,7 @@
 
 import codecs
 from dataclasses import dataclass, fields
+from pathlib import Path
 from typing import Any, Self
 
 from corevent.document import REALIS, label_key
@@ -37,6 +38,8 @@ class ReadOptions(_FormatOptions):
     source_texts: str | None = option(None, "TBF, ERE, ACE: the folder of the source documents.")
     token_tables: str | None = option(None, "TBF: the folder of token tables. Spans are then token ids.")
     skip_quotes: bool = option(False, "Forums and HTML: do not read quoted posts as text.")
+    mend_offsets: bool = option(False, "brat, ERE, ACE: move a mention up to 3 characters, onto its words.")
+    unchecked_mentions: bool = option(False, "ECB+: also read the mentions outside the checked sentences.")
     max_document_length: int = option(20_000_000, "The most characters in a document.", least=1)
     max_line_length: int = option(100_000_000, "The most characters in a line, row or JSON file.", least=1)
     max_json_depth: int = option(100, "The deepest nesting of JSON.", least=1, most=400)
@@ -44,6 +47,10 @@ class ReadOptions(_FormatOptions):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.source_texts is not None and not Path(self.source_texts).is_dir():
+            raise CoreventError(
+                f"{self.source_texts}: there is no such folder of source texts. Check the name."
+            )
         try:
             "".encode(codecs.lookup(self.encoding or "utf-8").name)
         except LookupError:

@@ -9,7 +9,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import InputError
 from corevent.formats import registry
-from corevent.formats.listing import Entry, list_entries
+from corevent.formats.listing import Entry, list_entries, text_beside
 from corevent.formats.notes import Notes, shorten
 from corevent.formats.options import ReadOptions
 from corevent.formats.recognition import recognise
@@ -66,7 +66,7 @@ class Records(Iterator[Document | InputError]):
     @property
     def files(self) -> list[Path]:
         """The files that are read, with the text of each brat pair. Standard input is `Path("-")`."""
-        texts = [entry.path.with_suffix(".txt") for entry in self._entries if entry.format == "brat"]
+        texts = [text_beside(entry.path) for entry in self._entries if entry.format == "brat"]
         return [entry.path for entry in self._entries] + [path for path in texts if path.exists()]
 
     @property

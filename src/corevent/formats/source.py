@@ -19,7 +19,7 @@ from corevent.formats.options import ReadOptions
 STANDARD_STREAM = Path("-")
 
 _BLOCK = 1 << 16
-_HEAD = 1 << 12
+_SNIFF = 1 << 12
 _FREE_EXPANSION = 16 << 20
 _COMPOUND_SUFFIXES = (".rich_ere", ".event_hoppers", ".event_nuggets", ".apf", ".mpdf", ".cmp")
 
@@ -81,11 +81,11 @@ class Source:
 
     @cached_property
     def head(self) -> str:
-        """The first few thousand characters at least. Looking at them does not use them up."""
+        """The file's beginning, at least a block of it. Looking at them does not use them up."""
         head = ""
-        while len(head) < _HEAD and (chunk := next(self._chunks, None)) is not None:
+        while len(head) < _BLOCK and (chunk := next(self._chunks, None)) is not None:
             head += chunk
-        if self.options.encoding is None and decoding.is_binary(head[:_HEAD]):
+        if self.options.encoding is None and decoding.is_binary(head[:_SNIFF]):
             raise self.error(_BINARY)
         self.had_bom = head.startswith("\ufeff")
         return head.removeprefix("\ufeff")
@@ -175,7 +175,7 @@ class _Counted(io.RawIOBase):
     """A binary stream that shows its first bytes, and tells its source how many were read."""
 
     def __init__(self, file: Any, source: Source) -> None:
-        self.opening: bytes = file.read(_HEAD)
+        self.opening: bytes = file.read(_BLOCK)
         self._file = file
         self._source = source
 

@@ -33,7 +33,7 @@ def write(
     chosen = WriteOptions.of(options)
     name = check_target(target, format=format)
     writer, path = registry.module(name), as_path(target)
-    output = Output("-.tsv" if str(format).lower() == "tsv" else path.name.lower(), chosen)
+    output = Output(path.name.lower() + (".tsv" if str(format).lower() == "tsv" else ""), chosen)
     watched = _watch(select(_checked(documents), **options), writer.HOLDS, output)
     try:
         if name == "brat":

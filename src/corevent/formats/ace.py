@@ -1,0 +1,48 @@
+"""ACE 2005: an APF file and its .sgm. The text is the .sgm without its tags, which APF does not count."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from corevent.document import Document, Mention
+from corevent.formats.ere import open_text
+from corevent.formats.source import Source
+from corevent.formats.standoff import Extent, locate, mention_at
+from corevent.formats.xml_tree import Tree
+
+_TAG = re.compile(r"<[^<>]*>")
+# ACE has no realis. These are kept as they are, for users to map as they see fit.
+_ATTRIBUTES = ("MODALITY", "POLARITY", "GENERICITY", "TENSE")
+
+
+def read(source: Source) -> Iterator[Document]:
+    tree = Tree(source)
+    declared = tree.child(tree.root, "document").get("DOCID")
+    origin = open_text(source, declared)
+    text = _TAG.sub("", origin.text())
+    mentions = _mentions(tree, text, origin) if source.annotations else []
+    yield Document(text, mentions, id=declared or source.stem)
+
+
+def _mentions(tree: Tree, text: str, origin: Source) -> list[Mention]:
+    found = [
+        (chain, event, _extent(tree, element))
+        for chain, event in enumerate(tree.root.iter("event"))
+        for element in event.findall("event_mention")
+    ]
+    located = locate([extent for _, _, extent in found], text, tree.source, origin)
+    return [
+        mention_at(
+            spans,
+            type=".".join(filter(None, [event.get("TYPE"), event.get("SUBTYPE")])) or None,
+            chain=chain,
+            extra={name.lower(): event.get(name) for name in _ATTRIBUTES if name in event.attrib},
+        )
+        for (chain, event, _), spans in zip(found, located, strict=True)
+    ]
+
+
+def _extent(tree: Tree, element: Element) -> Extent:
+    anchor = tree.child(element, "anchor/charseq")
+    span = tree.number(anchor, "START"), tree.number(anchor, "END") + 1
+    return Extent(element.get("ID", "the anchor"), (span,), anchor.text or "", tree.lines[anchor])

@@ -1,0 +1,132 @@
+"""The XML of the CAT annotation tool, as ECB+ and MEANTIME use it. The text is rejoined from tokens."""
+
+import re
+from collections.abc import Iterator
+from xml.etree.ElementTree import Element
+
+from corevent.document import Document, Mention, Span
+from corevent.formats.partition import close_links
+from corevent.formats.source import Source, stem_of
+from corevent.formats.standoff import mention_at
+from corevent.formats.tokens import join_tokens
+from corevent.formats.xml_tree import Tree
+
+_SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
+_MEANTIME_SENTENCES = set(range(6))
+_EVENT_TAGS = ("ACTION_", "NEG_ACTION_", "EVENT_MENTION")
+_COREFERENCE_TAGS = ("CROSS_DOC_COREF", "INTRA_DOC_COREF", "REFERS_TO")
+_ACTUAL = {"certainty": "CERTAIN", "polarity": "POS", "time": "NON_FUTURE", "special_cases": "NONE"}
+
+# The tokens of a mention, as runs of neighbours: the first and the last of each.
+Runs = tuple[tuple[int, int], ...]
+
+
+def read(source: Source) -> Iterator[Document]:
+    tree = Tree(source)
+    tree.child(tree.root, "token")
+    tokens = tree.root.findall("token")
+    text, spans = join_tokens(token.text or "" for token in tokens)
+    sentences = [tree.number(token, "sentence") for token in tokens]
+    checked = _checked_sentences(tree)
+    annotated = None if checked is None else _regions(spans, sentences, checked)
+    mentions = []
+    if source.annotations:
+        events = _events(tree, {token.get("t_id"): index for index, token in enumerate(tokens)})
+        for (element, runs), chain in zip(events.items(), _chains(tree, list(events)), strict=True):
+            if checked is None or sentences[runs[0][0]] in checked or source.options.unchecked_mentions:
+                with source.at(tree.lines[element]):
+                    mentions.append(_mention(element, runs, spans, chain))
+    mentions.sort(key=lambda mention: (mention.start, mention.end))
+    yield Document(text, mentions, id=source.stem, annotated=annotated)
+
+
+def _mention(element: Element, runs: Runs, spans: list[Span], chain: int) -> Mention:
+    pieces = [(spans[first][0], spans[last][1]) for first, last in runs]
+    return mention_at(pieces, realis=_realis(element), chain=chain)
+
+
+def _events(tree: Tree, positions: dict[str | None, int]) -> dict[Element, Runs]:
+    """Find the event mentions, but not those with which MEANTIME wraps a coordination of others."""
+    events = {
+        element: _runs(tree, element, positions)
+        for element in tree.root.findall("Markables/*")
+        if element.tag.startswith(_EVENT_TAGS) and element.find("token_anchor") is not None
+    }
+    known = set(events.values())
+    return {
+        element: runs
+        for element, runs in events.items()
+        if not (element.tag == "EVENT_MENTION" and len(runs) > 1 and all((run,) in known for run in runs))
+    }
+
+
+def _runs(tree: Tree, element: Element, positions: dict[str | None, int]) -> Runs:
+    indices = set()
+    for anchor in element.findall("token_anchor"):
+        if anchor.get("t_id") not in positions:
+            reason = f"there is no token with the t_id {anchor.get('t_id')!r}. Correct or remove the anchor."
+            raise tree.source.error(reason, tree.lines[anchor])
+        indices.add(positions[anchor.get("t_id")])
+    firsts = sorted(index for index in indices if index - 1 not in indices)
+    lasts = sorted(index for index in indices if index + 1 not in indices)
+    return tuple(zip(firsts, lasts, strict=True))
+
+
+def _chains(tree: Tree, events: list[Element]) -> list[int]:
+    """Mentions corefer when they point to one instance, itself a markable with no tokens."""
+    markables = [*events, *tree.root.findall("Markables/*")]
+    nodes = {element.get("m_id"): index for index, element in reversed(list(enumerate(markables)))}
+    links = []
+    for relation in tree.root.findall("Relations/*"):
+        if relation.tag in _COREFERENCE_TAGS:
+            for end in relation:
+                if end.get("m_id") not in nodes:
+                    reason = f"there is no markable with the m_id {end.get('m_id')!r}. Correct or remove it."
+                    raise tree.source.error(reason, tree.lines[end])
+            links.append([nodes[end.get("m_id")] for end in relation])
+    return close_links(len(markables), links)[: len(events)]
+
+
+def _realis(element: Element) -> str | None:
+    if element.get("special_cases") == "GEN":
+        return "Generic"
+    if not element.get("certainty"):
+        return None
+    return "Actual" if all(element.get(name) == value for name, value in _ACTUAL.items()) else "Other"
+
+
+def _regions(spans: list[Span], sentences: list[int], checked: set[int]) -> list[Span]:
+    regions: dict[int, Span] = {}
+    for (start, end), sentence in zip(spans, sentences, strict=True):
+        if sentence in checked and start < end:
+            regions[sentence] = regions.get(sentence, (start, end))[0], end
+    return list(regions.values())
+
+
+def _checked_sentences(tree: Tree) -> set[int] | None:
+    """Say which sentences were annotated with care, or None if all were."""
+    source = tree.source
+    if "wikinews.org" in tree.root.get("url", ""):
+        return _MEANTIME_SENTENCES
+    name = stem_of(source.path)
+    if not re.fullmatch(r"\d+_\d+ecb(plus)?", name):
+        return None
+    lists = (folder / _SENTENCE_LIST for folder in source.path.absolute().parents[:4])
+    if (path := next((path for path in lists if path.is_file()), None)) is None:
+        what = f"ECB+ files were read with their unchecked sentences, for want of {_SENTENCE_LIST}"
+        source.notes.add(what, source.name, source.annotations)
+        return None
+    if path not in source.shared:
+        source.shared[path] = _read_sentence_list(source.open(path))
+    return source.shared[path].get(name, set())
+
+
+def _read_sentence_list(source: Source) -> dict[str, set[int]]:
+    checked: dict[str, set[int]] = {}
+    for number, line in source.lines():
+        cells = re.findall(r"\w+", line)
+        if len(cells) == 3 and cells[2].isdecimal():
+            checked.setdefault(f"{cells[0]}_{cells[1]}", set()).add(int(cells[2]))
+        elif cells and checked:
+            raise source.error("a row must give a topic, a file and a sentence number.", number)
+    return checked

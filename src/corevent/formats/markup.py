@@ -1,0 +1,101 @@
+"""TAC's newswire and forum sources, and HTML. Tags become spaces, so offsets index the raw file."""
+
+import re
+from collections.abc import Iterator
+from pathlib import Path
+from typing import Any
+
+from corevent.document import Document
+from corevent.formats import registry
+from corevent.formats.listing import walk
+from corevent.formats.source import Source, stem_of
+
+# The bound on a tag's parts keeps the search linear in a file full of unclosed tags.
+_TAG = r"""<[A-Za-z/!?](?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^'<]*+'|=){0,200}+>"""
+_MARKUP = re.compile(
+    r"<!--.*?(?:-->|\Z)|<!\[CDATA\[|\]\]>|<(script|style)\b[^<>]*+(?<!/)>.*?(?:</\1\s*>|\Z)|&nbsp;|"
+    + _TAG
+    + r"|<[A-Za-z/!?][^<>]*+>",
+    re.DOTALL | re.IGNORECASE,
+)
+_QUOTE_EDGE = re.compile(r"<(/?)(?:block)?quote\b[^<>]*+(?<!/)>|(</post>)", re.IGNORECASE)
+_DOC_ID = re.compile(r"""<doc\s[^<>]*?\bid=["']([^"'<>]+)["']""", re.IGNORECASE)
+_FORUM = re.compile(r"<post\s[^<>]*?\bauthor=|<POST>")
+_NEWSWIRE = re.compile(r"<DOC[\s>]")
+_SOURCE_FOLDERS = ("source", "sources", "src")
+
+
+def read(source: Source) -> Iterator[Document]:
+    raw = source.text()
+    ids = _DOC_ID.findall(raw)
+    id = document_id(ids[0] if len(ids) == 1 else None, source)
+    yield Document(mask(raw, skip_quotes=source.options.skip_quotes), id=id, extra=describe(raw))
+
+
+def mask(raw: str, *, skip_quotes: bool = False) -> str:
+    """Replace tags, comments, scripts and perhaps quoted posts by as many spaces."""
+    text = _MARKUP.sub(lambda found: " " * len(found[0]), raw)
+    parts, done = [], 0
+    for start, end in _quotes(raw) if skip_quotes else ():
+        parts += [text[done:start], " " * (end - start)]
+        done = end
+    return "".join([*parts, text[done:]])
+
+
+def describe(raw: str) -> dict[str, Any]:
+    """Say which of TAC's two genres a source is, if either."""
+    if _FORUM.search(raw):
+        return {"source_type": "forum"}
+    return {"source_type": "newswire"} if _NEWSWIRE.search(raw) else {}
+
+
+def document_id(declared: str | None, source: Source) -> str:
+    """Prefer the id that a file declares, unless its name adds to it: LDC names the parts of a thread so."""
+    stem = stem_of(source.path)
+    if not declared:
+        return source.stem
+    return stem if re.fullmatch(re.escape(declared) + r"_\d+-\d+", stem) else declared
+
+
+def find_source(source: Source, id: str) -> Path | None:
+    """Find the source text of a document: in `source_texts`, or where LDC's packages keep it."""
+    if source.options.source_texts is not None:
+        places = [(Path(source.options.source_texts), True)]
+    else:
+        folder = source.path.absolute().parent
+        near = [parent / name for parent in [folder, *folder.parents[:3]] for name in _SOURCE_FOLDERS]
+        places = [(folder, False), *((place, True) for place in near)]
+    for place, deep in places:
+        if (key := ("source texts", place, deep)) not in source.shared:
+            source.shared[key] = _index(place, deep) if place.is_dir() else {}
+        if (path := source.shared[key].get(id)) is not None:
+            return path
+    return None
+
+
+def read_source(source: Source, path: Path) -> tuple[str, str, dict[str, Any]]:
+    """Read a source document: its raw text, its text without markup, and its genre."""
+    raw = source.open(path).text()
+    return raw, mask(raw, skip_quotes=source.options.skip_quotes), describe(raw)
+
+
+def _index(folder: Path, deep: bool) -> dict[str, Path]:
+    index: dict[str, Path] = {}
+    for path in walk(folder) if deep else sorted(folder.iterdir()):
+        named = registry.by_name(path.name)
+        if named in ("markup", "text", None) and path.is_file():
+            index.setdefault(stem_of(path) if named else path.name, path)
+    return index
+
+
+def _quotes(raw: str) -> Iterator[tuple[int, int]]:
+    """Find the outermost quotes. One left open, as in a fragment, ends with its post."""
+    depth = start = 0
+    for edge in _QUOTE_EDGE.finditer(raw):
+        if edge[1] == "":
+            start = start if depth else edge.start()
+            depth += 1
+        elif depth and not (depth := 0 if edge[2] else depth - 1):
+            yield start, edge.end()
+    if depth:
+        yield start, len(raw)

@@ -1,0 +1,101 @@
+"""MAVEN and MAVEN-ERE: an article a line, with mentions given by sentence and token."""
+
+import re
+from collections.abc import Iterator
+from functools import partial
+from typing import Any
+
+from corevent.document import Document, Mention, Span, label_key
+from corevent.errors import CoreventError, InputError
+from corevent.formats.json_records import Record, member, read_records
+from corevent.formats.notes import shorten
+from corevent.formats.source import Source
+from corevent.formats.tokens import join_tokens
+
+_QUOTE = re.compile(r"""``|''|["“”]""")
+_SPACE = re.compile(r"\s*")
+
+
+def read(source: Source) -> Iterator[Document | InputError]:
+    return read_records(source, partial(_document, source.annotations))
+
+
+def _document(annotations: bool, record: Record, id: str) -> Document:
+    text, tokens = _text(record)
+    extra = {"title": record["title"]} if "title" in record else {}
+    id = str(record.get("id") or id)
+    if not annotations:
+        return Document(text, id=id, extra=extra)
+    if "events" in record:
+        mentions = [
+            _mention(item, text, tokens, type=member(event, "type", str), chain=chain)
+            for chain, event in enumerate(member(record, "events", list))
+            for item in member(event, "mention", list)
+        ]
+    elif "event_mentions" in record:
+        # MAVEN-ERE's test file gives the mentions, and asks for links between their ids.
+        mentions = [
+            _mention(
+                item, text, tokens, type=member(item, "type", str, "") or None, extra={"id": item.get("id")}
+            )
+            for item in member(record, "event_mentions", list)
+        ]
+    else:
+        return Document(text, id=id, annotated=(), extra=extra)
+    return Document(text, sorted(mentions, key=lambda mention: mention.start), id=id, extra=extra)
+
+
+def _text(record: Record) -> tuple[str, list[list[Span]]]:
+    """Join the sentences, and find each token in the result."""
+    parts, tokens, length = [], [], 0
+    for sentence, words in _sentences(record):
+        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+            raise CoreventError('"tokens" must hold a list of strings for each sentence.')
+        spans = _align(sentence, words) if isinstance(sentence, str) else None
+        if spans is None:
+            sentence, spans = join_tokens(words)
+        parts.append(sentence)
+        tokens.append([(length + start, length + end) for start, end in spans])
+        length += len(sentence) + 1
+    return " ".join(parts), tokens
+
+
+def _sentences(record: Record) -> list[tuple[Any, Any]]:
+    if "content" in record:
+        content = member(record, "content", list)
+        return [(member(item, "sentence", str, ""), member(item, "tokens", list)) for item in content]
+    written = dict(enumerate(member(record, "sentences", list, [])))
+    return [(written.get(index), words) for index, words in enumerate(member(record, "tokens", list))]
+
+
+def _align(sentence: str, words: list[str]) -> list[Span] | None:
+    """Find tokens in the sentence as it was written; the tokeniser changed quotes and some capitals."""
+    spans, end = [], 0
+    for word in words:
+        start = _SPACE.match(sentence, end).end()  # type: ignore[union-attr]
+        if sentence[start : start + len(word)].lower() == word.lower():
+            end = start + len(word)
+        elif _QUOTE.fullmatch(word) and (quote := _QUOTE.match(sentence, start)):
+            end = quote.end()
+        else:
+            return None
+        spans.append((start, end))
+    return spans
+
+
+def _mention(item: Any, text: str, tokens: list[list[Span]], **labels: Any) -> Mention:
+    sentence, offset = member(item, "sent_id", int), member(item, "offset", list)
+    words = member(item, "trigger_word", str, "")
+    spans = tokens[sentence] if 0 <= sentence < len(tokens) else []
+    place = f"tokens {shorten(str(offset))} of sentence {sentence}"
+    if not ([type(edge) for edge in offset] == [int, int] and 0 <= offset[0] < offset[1] <= len(spans)):
+        raise CoreventError(
+            f'the trigger "{shorten(words)}" is at {place}, which do not exist. Correct them.'
+        )
+    start, end = spans[offset[0]][0], spans[offset[1] - 1][1]
+    if words and label_key(words) != label_key(text[start:end]):
+        found = shorten(text[start:end])
+        raise CoreventError(
+            f'a trigger says "{shorten(words)}", but {place} are "{found}". Correct the offset.'
+        )
+    return Mention(start, end, **labels)

@@ -1,0 +1,70 @@
+"""Sentences and tokens, for the formats that are laid out by them."""
+
+import re
+from bisect import bisect_left, bisect_right
+from collections.abc import Iterable, Iterator
+from itertools import pairwise
+
+from corevent.document import Document, Span
+
+# In `Document.extra`: the text is a sentence a line, with spaces between its tokens.
+TOKENISED = "tokenised"
+
+_TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|\w[\w\u0300-\u036f]*(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|\.\.\.|\S")
+_BREAK = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s++["'“‘(\[]*+[^\sa-z])|\n[ \t\r]*+\n""")
+_ABBREVIATION = re.compile(
+    r"\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Mt|[JS]r|vs|No|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt"
+    r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\Z"
+)
+_CLOSING = re.compile(r"[.,:;?!)\]%”’]|\.\.\.|''|n't|'(?:s|m|d|ve|ll|re)", re.IGNORECASE)
+_OPENING = {"``", "$", "“", "‘", "(", "["}
+
+
+def sentence_spans(text: str) -> list[Span]:
+    """Cut a text at blank lines and full stops, and trim the white space off each sentence."""
+    ends = [
+        found.end()
+        for found in _BREAK.finditer(text)
+        if not _ABBREVIATION.search(text, max(0, found.end() - 6), found.end())
+    ]
+    spans = []
+    for start, end in pairwise([0, *ends, len(text)]):
+        if (sentence := text[start:end]).strip():
+            spans.append((end - len(sentence.lstrip()), start + len(sentence.rstrip())))
+    return spans
+
+
+def tokenise(document: Document) -> list[list[Span]]:
+    """Cut a document into sentences of tokens, so that mentions begin and end with tokens.
+
+    A text that came as tokens keeps them.
+    """
+    text = document.text
+    if document.extra.get(TOKENISED) is True:
+        lines = [line.span() for line in re.finditer(r"\S.*", text)]
+        return [[token.span() for token in re.compile(r"\S+").finditer(text, *line)] for line in lines]
+    edges = sorted({edge for mention in document.mentions for span in mention.spans for edge in span})
+    return [
+        [piece for token in _TOKEN.finditer(text, *sentence) for piece in _cut(token.span(), edges)]
+        for sentence in sentence_spans(text)
+    ]
+
+
+def join_tokens(tokens: Iterable[str]) -> tuple[str, list[Span]]:
+    """Make a text of tokens, spaced about as people type, and say where each lies."""
+    parts: list[str] = []
+    spans: list[Span] = []
+    length = 0
+    for token in tokens:
+        if parts and parts[-1] not in _OPENING and not _CLOSING.fullmatch(token):
+            parts.append(" ")
+            length += 1
+        parts.append(token)
+        spans.append((length, length + len(token)))
+        length += len(token)
+    return "".join(parts), spans
+
+
+def _cut(token: Span, edges: list[int]) -> Iterator[Span]:
+    start, end = token
+    return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
