@@ -1,0 +1,117 @@
+"""The unit of work: some records in, their JSONL lines out."""
+
+import hashlib
+from collections import Counter
+from collections.abc import Iterable, Iterator
+from dataclasses import dataclass, field
+
+from corevent.document import Document
+from corevent.errors import CoreventError, InputError
+from corevent.extractor import Extractor
+from corevent.formats import Records, WriteOptions, select
+from corevent.formats.jsonl import to_line
+
+Record = Document | InputError
+
+# What a record costs besides its text, in characters, so that empty ones also fill a chunk.
+_RECORD_COST = 40
+
+
+@dataclass(frozen=True)
+class Chunk:
+    """Consecutive records, and the share of the input that had been read by their end."""
+
+    records: list[Record]
+    share: float | None
+
+
+@dataclass(frozen=True)
+class Finished:
+    """The output for the first `records` of a chunk: all of them, unless `error` stopped the work."""
+
+    records: int
+    digest: str
+    """Of those records, so that a resumed run can tell that it reads the same ones."""
+    counts: dict[str, int]
+    skipped: list[str]
+    lines: bytes = field(default=b"", repr=False)
+    share: float | None = None
+    error: InputError | None = None
+
+
+@dataclass(frozen=True)
+class Annotator:
+    """Does all the work on a chunk, down to the bytes, so that the parent process has only to write."""
+
+    extractor: Extractor
+    keep_mentions: bool
+    keep_labels: bool
+    writing: WriteOptions
+    skip: bool
+
+    def __call__(self, chunk: Chunk) -> Finished:
+        annotated = self._annotate([record for record in chunk.records if isinstance(record, Document)])
+        documents, skipped, error = [], [], None
+        for record in chunk.records:
+            result = next(annotated) if isinstance(record, Document) else record
+            if isinstance(result, Document):
+                documents.append(self._selected(result))
+            elif self.skip:
+                skipped.append(str(result))
+            else:
+                error = result
+                break
+        done = chunk.records[: len(documents) + len(skipped)]
+        lines = "".join(map(to_line, documents)).encode(errors="backslashreplace")
+        return Finished(len(done), digest(done), _count(documents), skipped, lines, chunk.share, error)
+
+    def _annotate(self, documents: list[Document]) -> Iterator[Record]:
+        keep = {"keep_mentions": self.keep_mentions, "keep_labels": self.keep_labels}
+        try:
+            return iter(list(self.extractor.pipe(documents, **keep)))
+        except CoreventError as error:
+            if len(documents) == 1:
+                return iter([InputError(f"document {documents[0].id!r}", str(error))])
+        # One document spoilt the batch: find it, and keep the others.
+        return (result for document in documents for result in self._annotate([document]))
+
+    def _selected(self, document: Document) -> Document:
+        if not (self.writing.only_type or self.writing.only_realis):
+            return document
+        # Not run to its end, where it would warn of every type that this one document lacks.
+        return next(
+            select([document], only_type=self.writing.only_type, only_realis=self.writing.only_realis)
+        )
+
+
+def cut(records: Records, *, characters: int, skip: bool) -> Iterator[Chunk]:
+    """Group records into chunks of about equal work. Unless told to skip, end at the first bad one."""
+    size = records.size
+    held: list[Record] = []
+    weight = 0
+    for record in records:
+        held.append(record)
+        if isinstance(record, InputError) and not skip:
+            break
+        weight += _RECORD_COST + (len(record.text) if isinstance(record, Document) else 0)
+        if weight >= characters:
+            yield Chunk(held, min(1.0, records.position / size) if size else None)
+            held, weight = [], 0
+    if held:
+        yield Chunk(held, min(1.0, records.position / size) if size else None)
+
+
+def digest(records: Iterable[Record]) -> str:
+    """Sum up records. An error's words are left out: they spell the file's path as the user typed it."""
+    summed = hashlib.sha256()
+    for record in records:
+        summed.update(ascii(record).encode() if isinstance(record, Document) else b"error")
+    return summed.hexdigest()[:16]
+
+
+def _count(documents: list[Document]) -> dict[str, int]:
+    counts: Counter[str] = Counter()
+    for document in documents:
+        words = len(document.text.split())
+        counts.update(documents=1, words=words, mentions=len(document.mentions), events=len(document.chains))
+    return dict(counts)

@@ -1,0 +1,129 @@
+"""One corpus run, from its files to its output."""
+
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import AbstractContextManager, closing, nullcontext
+from dataclasses import asdict, replace
+from functools import partial
+from itertools import islice
+from os import PathLike
+from typing import Any
+
+from corevent import formats
+from corevent.batch import job, processes
+from corevent.batch.chunks import Annotator, Chunk, Finished, cut, digest
+from corevent.batch.journal import Journal
+from corevent.batch.summary import Summary
+from corevent.batch.tally import Tally
+from corevent.batch.target import Target
+from corevent.document import Document
+from corevent.errors import CoreventError, InputError
+from corevent.extractor import Extractor
+from corevent.formats.reading import Sources
+from corevent.systems import usable_cores
+
+MapChunks = Callable[[Iterable[Chunk]], Generator[Finished, None, None]]
+
+# About a tenth of a second of work: far more than it costs to hand over, and little to wait for at the end.
+_LOCAL_CHARACTERS = 16_000
+# A Dask task costs the scheduler and the client a few milliseconds.
+_CLUSTER_CHARACTERS = 100_000
+
+
+def run(
+    extractor: Extractor,
+    source: Sources,
+    target: str | PathLike[str] | Callable[[Document], None],
+    *,
+    source_format: str | None = None,
+    target_format: str | None = None,
+    keep_mentions: bool = False,
+    keep_labels: bool = False,
+    workers: int | None = None,
+    scheduler: str | None = None,
+    resume: bool = False,
+    on_error: str = "stop",
+    on_progress: Callable[[Summary], None] | None = None,
+    **options: Any,
+) -> Summary:
+    """Find the events in files of any size, and write them in order to `target`, or pass it each document.
+
+    The work is shared by `workers` processes, by default one a core, or by the Dask cluster at
+    `scheduler`. Until it is whole, a file's content is kept in `TARGET.partial`, from which `resume`
+    continues. With `on_error="skip"`, bad records are listed in `TARGET.skipped.log` and passed over.
+    `options` are those of `corevent.read` and `corevent.write`.
+    """
+    job.check(extractor, workers=workers, scheduler=scheduler, on_error=on_error)
+    reading, writing = job.split_options(options)
+    keep_mentions, skip = keep_mentions or keep_labels, on_error == "skip"
+    annotator = Annotator(extractor, keep_mentions, keep_labels, writing, skip)
+    records = formats.iter_records(source, format=source_format, annotations=keep_mentions, **asdict(reading))
+    output = Target(target, target_format, writing, inputs=records.files)
+    if resume and output.file is None:
+        raise CoreventError("only a run that writes to a file can be resumed. Name one with -o.")
+    job.warn_of_unknown_types(annotator)
+    tally = Tally(output.skipped_file, on_progress)
+    chunks = cut(records, characters=_CLUSTER_CHARACTERS if scheduler else _LOCAL_CHARACTERS, skip=skip)
+    with (
+        _workers(annotator, workers, scheduler, output) as map_chunks,
+        closing(map_chunks(chunks)) as finished,
+    ):
+        tally.report()
+        if output.file is None:
+            output.write(_lines(finished, tally))
+        else:
+            described = job.describe(annotator, records.files, reading, source_format, output.format)
+            with Journal(output.file, described) as journal:
+                if resume:
+                    _replay(journal, records, tally)
+                else:
+                    journal.restart()
+                _work(finished, journal, output, tally)
+    summary = replace(tally.summary(), share=1.0)
+    job.warn_of_nothing_kept(annotator, summary)
+    return summary
+
+
+def _workers(
+    annotator: Annotator, workers: int | None, scheduler: str | None, output: Target
+) -> AbstractContextManager[MapChunks]:
+    if scheduler is not None:
+        from corevent.batch import cluster
+
+        return cluster.connect(scheduler, annotator, output.file)
+    # One process keeps a GPU busy, and a forked one cannot use it.
+    on_cpu = annotator.extractor.device == "cpu"
+    count = workers or (usable_cores() if on_cpu else 1)
+    return nullcontext(partial(processes.map_chunks, annotator, workers=count, fork=on_cpu))
+
+
+def _lines(finished: Iterable[Finished], tally: Tally) -> Iterator[bytes]:
+    for chunk in finished:
+        yield from chunk.lines.splitlines(keepends=True)
+        tally.add(chunk)
+        if chunk.error is not None:
+            raise chunk.error
+
+
+def _replay(journal: Journal, records: formats.Records, tally: Tally) -> None:
+    """Read past the finished records, and compare them: a pipe's content cannot be known beforehand."""
+    for chunk in journal.replay():
+        if digest(islice(records, chunk.records)) != chunk.digest:
+            raise journal.refusal("the inputs")
+        tally.add(chunk, resumed=True)
+
+
+def _work(finished: Iterable[Finished], journal: Journal, output: Target, tally: Tally) -> None:
+    try:
+        for chunk in finished:
+            journal.add(chunk)
+            tally.add(chunk)
+            if chunk.error is not None:
+                raise chunk.error
+        output.complete(journal)
+    except (CoreventError, KeyboardInterrupt) as error:
+        if done := tally.summary().documents:
+            flags = "--resume --on-error skip" if isinstance(error, InputError) else "--resume"
+            kept = "1 finished document is" if done == 1 else f"{done:,} finished documents are"
+            error.add_note(f"{kept} kept in {journal.folder}. To go on from there, add {flags}.")
+        raise
+    tally.drop_stale_list()

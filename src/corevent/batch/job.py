@@ -1,0 +1,117 @@
+"""What a run is asked to do: checking it before the work, and describing it for a later `resume`."""
+
+import difflib
+import hashlib
+import os
+import warnings
+from collections.abc import Iterable
+from contextlib import suppress
+from dataclasses import asdict, fields
+from pathlib import Path
+from typing import Any
+
+from corevent.batch.chunks import Annotator
+from corevent.batch.summary import Summary
+from corevent.document import label_key
+from corevent.errors import CoreventError, CoreventWarning
+from corevent.extractor import Extractor
+from corevent.formats import ReadOptions, WriteOptions
+from corevent.formats.layers import NULL_TYPE
+from corevent.formats.source import STANDARD_STREAM
+from corevent.version import __version__
+
+
+def check(extractor: object, *, workers: object, scheduler: object, on_error: object) -> None:
+    """Refuse arguments that make no sense, alone or together."""
+    if not isinstance(extractor, Extractor):
+        raise CoreventError(f"the first argument must come from corevent.load, not be {extractor!r:.60}")
+    if workers is not None and (type(workers) is not int or workers < 1):
+        raise CoreventError(f"--workers must be a whole number of at least 1, not {workers!r}")
+    if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
+        raise CoreventError(f"--scheduler must be an address such as tcp://HOST:8786, not {scheduler!r}")
+    if on_error not in ("stop", "skip"):
+        raise CoreventError(f"--on-error must be stop or skip, not {on_error!r}")
+    if workers is not None and scheduler is not None:
+        warnings.warn("--workers is not used: the cluster has its own.", CoreventWarning, stacklevel=3)
+
+
+def split_options(options: dict[str, Any]) -> tuple[ReadOptions, WriteOptions]:
+    """Check the options of reading and writing, given together."""
+    reading, writing = ({field.name for field in fields(kind)} for kind in (ReadOptions, WriteOptions))
+    if unknown := sorted(options.keys() - reading - writing):
+        known = ", ".join(sorted(reading | writing))
+        raise CoreventError(f"there is no option {unknown[0]!r}. Those of reading and writing are: {known}")
+    return (
+        ReadOptions.of({name: options[name] for name in reading & options.keys()}),
+        WriteOptions.of({name: options[name] for name in writing & options.keys()}),
+    )
+
+
+def warn_of_unknown_types(annotator: Annotator) -> None:
+    """Say before the work, and not hours later, that the filter asks for a type that cannot be found."""
+    extractor = annotator.extractor
+    labels = [*extractor.manifest.types.get(extractor.types or "", []), NULL_TYPE]
+    known = {label_key(label): label for label in labels}
+    for label in () if annotator.keep_labels else annotator.writing.only_type:
+        if label_key(label) not in known:
+            cure = "".join(
+                f" Did you mean {known[key]}?"
+                for key in difflib.get_close_matches(label_key(label), known, 1)
+            )
+            for name, others in extractor.manifest.types.items():
+                if label_key(label) in map(label_key, others):
+                    cure = f" It does with --types {name}."
+            message = f"the model does not predict the type {label}.{cure} `corevent info` lists its types."
+            warnings.warn(message, CoreventWarning, stacklevel=3)
+
+
+def warn_of_nothing_kept(annotator: Annotator, summary: Summary) -> None:
+    """Explain why an input with no annotations gave no events."""
+    filtered = annotator.writing.only_type or annotator.writing.only_realis
+    if annotator.keep_mentions and summary.words and not summary.mentions and not filtered:
+        message = (
+            "the input has no mentions to keep. To find some, leave out --keep-mentions and --keep-labels."
+        )
+        warnings.warn(message, CoreventWarning, stacklevel=3)
+
+
+def describe(
+    annotator: Annotator, files: Iterable[Path], reading: ReadOptions, source: str | None, target: str | None
+) -> dict[str, Any]:
+    """Name everything that the output depends on, as a refusal to resume will name it.
+
+    The workers and `on_error` are left out, since the finished documents do not depend on them.
+    """
+    extractor = annotator.extractor
+    options = {
+        "types": extractor.types,
+        "threshold": extractor.threshold,
+        "device": extractor.device,
+        "keep_mentions": annotator.keep_mentions,
+        "keep_labels": annotator.keep_labels,
+        "from": source,
+        "to": target,
+        **asdict(reading),
+        **asdict(annotator.writing),
+    }
+    # A limit may be raised to get past the record that stopped the run.
+    flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name[:4] != "max_"}
+    return {
+        "the version of corevent": __version__,
+        "the inputs": _digest(files),
+        "the model": extractor.model.fingerprint,
+        **flags,
+    }
+
+
+def _digest(files: Iterable[Path]) -> str:
+    """Go by content, so that a corpus may be copied. That takes a thousandth of the time of the run."""
+    summed = hashlib.sha256()
+    for path in files:
+        summed.update(os.fsencode(path.name) + b"\0")
+        # The reader reports a file that cannot be read.
+        with suppress(OSError):
+            if path != STANDARD_STREAM and path.is_file():
+                with path.open("rb") as file:
+                    summed.update(hashlib.file_digest(file, "sha256").digest())
+    return summed.hexdigest()

@@ -1,0 +1,172 @@
+"""The finished work of a run, kept beside its output until that is whole.
+
+The folder `OUTPUT.partial` holds two files, which only grow. `documents` has the output so far, as
+JSONL. `log` has a JSON line that describes the job, then one for each chunk, with the length and
+checksum of its output. Resuming keeps the chunks that check out, so nothing depends on when the
+run died or on what had reached the disk, and the run never waits for the disk.
+"""
+
+import json
+import os
+import shutil
+import sys
+import warnings
+import zlib
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from pathlib import Path
+from typing import Any, BinaryIO, Self
+
+from corevent.batch.chunks import Finished
+from corevent.errors import CoreventError, CoreventWarning
+
+FORMAT_VERSION = 1
+
+_OWN_FILES = {"log", "documents", ".DS_Store"}
+
+
+class Journal:
+    """Holds the folder for one run. `job` is JSON: by name, everything that the output depends on.
+
+    When its `with` block ends, the folder is removed, unless an error leaves finished work in it.
+    """
+
+    def __init__(self, output: Path, job: dict[str, Any]) -> None:
+        self.output = output
+        self.folder = output.with_name(output.name + ".partial")
+        self._job = json.loads(json.dumps(job))
+        with self._disk():
+            self.folder.mkdir(parents=True, exist_ok=True)
+            if others := sorted({path.name for path in self.folder.iterdir()} - _OWN_FILES):
+                raise CoreventError(
+                    f"{self.folder} is where unfinished work is kept, but it holds {others[0]}. Move it away."
+                )
+            self._log = (self.folder / "log").open("a+b")
+            self._lock()
+            self._documents = (self.folder / "documents").open("a+b")
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        for file in (self._documents, self._log):
+            with suppress(OSError):  # On a full disk, closing tries the failed write again.
+                file.close()
+        with suppress(OSError):
+            if failure is None or not (self.folder / "documents").stat().st_size:
+                shutil.rmtree(self.folder)
+
+    def replay(self) -> Iterator[Finished]:
+        """Yield the chunks that an earlier run of this job finished, then drop whatever follows them."""
+        self._log.seek(0)
+        self._documents.seek(0)
+        header = _entry(self._log.readline())
+        if header is None:
+            self._begin()
+            return
+        self._check(header)
+        while True:
+            ends = self._log.tell(), self._documents.tell()
+            if (finished := self._next_finished()) is None:
+                break
+            yield finished
+        self._truncate(*ends)
+
+    def restart(self) -> None:
+        """Begin anew, in place of any earlier run."""
+        if self._documents.tell():
+            message = f"starting afresh, since --resume was not given: the work in {self.folder} is dropped."
+            warnings.warn(message, CoreventWarning, stacklevel=3)
+        self._begin()
+
+    def add(self, finished: Finished) -> None:
+        """Keep a chunk's output."""
+        self._append(self._documents, finished.lines)
+        entry = {name: getattr(finished, name) for name in ("records", "digest", "counts", "skipped")}
+        self._note(entry | {"bytes": len(finished.lines), "crc32": zlib.crc32(finished.lines)})
+
+    def lines(self) -> Iterator[bytes]:
+        """Read the output back."""
+        self._documents.seek(0)
+        return iter(self._documents)
+
+    def become_output(self) -> None:
+        """Rename the documents to the output, which is all that is left to do when that is plain JSONL."""
+        with self._disk():
+            os.fsync(self._documents.fileno())
+            self._documents.close()
+            if self.output.exists():
+                shutil.copymode(self.output, self.folder / "documents")
+            (self.folder / "documents").replace(self.output)
+
+    def refusal(self, changed: str) -> CoreventError:
+        """Make the error for a job that is not the one that was interrupted."""
+        return CoreventError(
+            f"cannot resume from {self.folder}: {changed} changed since that run began. "
+            "Undo the change, or leave out --resume to start afresh."
+        )
+
+    @contextmanager
+    def _disk(self) -> Iterator[None]:
+        try:
+            yield
+        except OSError as error:
+            raise CoreventError(
+                f"{self.output}: cannot keep its unfinished work in {self.folder.name}: {error.strerror}. "
+                "Make room there, or choose another output."
+            ) from error
+
+    def _lock(self) -> None:
+        if sys.platform == "win32":
+            return
+        try:
+            self._log.seek(0)
+            os.lockf(self._log.fileno(), os.F_TLOCK, 0)
+        except (BlockingIOError, PermissionError):
+            self._log.close()
+            raise CoreventError(
+                f"another run is writing {self.output}. Wait for it, or choose another output."
+            ) from None
+        except OSError:
+            pass  # Some network file systems have no locks.
+
+    def _check(self, header: dict[str, Any]) -> None:
+        if header.get("format_version") != FORMAT_VERSION or not isinstance(header.get("job"), dict):
+            raise self.refusal("the version of corevent")
+        if changed := [name for name, value in self._job.items() if header["job"].get(name) != value]:
+            raise self.refusal(" and ".join(changed))
+
+    def _next_finished(self) -> Finished | None:
+        entry = _entry(self._log.readline())
+        if entry is not None:
+            with suppress(KeyError, TypeError, ValueError):
+                length, checksum = entry.pop("bytes"), entry.pop("crc32")
+                lines = self._documents.read(length)
+                if (len(lines), zlib.crc32(lines)) == (length, checksum):
+                    return Finished(**entry)
+        return None
+
+    def _begin(self) -> None:
+        self._truncate(0, 0)
+        self._note({"format_version": FORMAT_VERSION, "job": self._job})
+
+    def _truncate(self, log: int, documents: int) -> None:
+        for file, end in ((self._log, log), (self._documents, documents)):
+            file.truncate(end)
+            file.seek(0, os.SEEK_END)
+
+    def _note(self, entry: dict[str, Any]) -> None:
+        self._append(self._log, json.dumps(entry).encode() + b"\n")
+
+    def _append(self, file: BinaryIO, content: bytes) -> None:
+        with self._disk():
+            file.write(content)
+            file.flush()
+
+
+def _entry(line: bytes) -> dict[str, Any] | None:
+    """Parse a line of the log, unless it was cut short."""
+    with suppress(ValueError):
+        if line.endswith(b"\n") and isinstance(entry := json.loads(line), dict):
+            return entry
+    return None

@@ -1,0 +1,172 @@
+"""Worker processes on this machine.
+
+`concurrent.futures` cannot stop a busy worker, and its workers share one pipe, which a killed one
+can leave blocked for ever. Here each has a pipe of its own and holds one chunk at a time.
+"""
+
+import multiprocessing
+import os
+import pickle
+import signal
+import sys
+import threading
+import traceback
+import warnings
+from collections import deque
+from collections.abc import Callable, Generator, Iterable, Iterator
+from contextlib import contextmanager, suppress
+from itertools import chain, islice
+from multiprocessing.connection import Connection, wait
+from typing import Any, TypeVar
+
+from corevent.errors import CoreventError, CoreventWarning
+
+Chunk = TypeVar("Chunk")
+Result = TypeVar("Result")
+
+# How many chunks a worker may get ahead of a slow one, whose result must be written first.
+_AHEAD = 64
+
+
+def map_chunks(
+    task: Callable[[Chunk], Result], chunks: Iterable[Chunk], *, workers: int, fork: bool = True
+) -> Generator[Result, None, None]:
+    """Yield each chunk's result in order. Work for only one worker is done in this process."""
+    chunks = iter(chunks)
+    first = list(islice(chunks, workers))
+    if len(first) < 2:
+        yield from map(task, chain(first, chunks))
+        return
+    pool = _Pool(task, fork)
+    try:
+        pool.start(len(first))
+        yield from pool.map(chain(first, chunks))
+    finally:
+        pool.stop()
+
+
+class _Pool:
+    def __init__(self, task: Callable[[Any], Any], fork: bool) -> None:
+        self.task = task
+        self.fork = fork
+        self.processes: dict[Connection, multiprocessing.Process] = {}
+        self.idle: list[Connection] = []
+        self.busy: dict[Connection, tuple[int, Any]] = {}
+        self.retried: set[int] = set()
+
+    def start(self, count: int) -> None:
+        # A forked worker has the model loaded at no cost, but forking is safe only with no other threads.
+        fork = self.fork and sys.platform == "linux" and threading.active_count() == 1
+        context: Any = multiprocessing.get_context("fork" if fork else "spawn")
+        for _ in range(count):
+            ours, theirs = context.Pipe()
+            process = context.Process(target=_serve, args=(theirs, self.task if fork else None), daemon=True)
+            with _interrupts_held(), theirs:
+                process.start()
+                self.processes[ours] = process
+            self.idle.append(ours)
+        if not fork:
+            pickled = pickle.dumps(self.task)
+            for pipe in self.idle[-count:]:
+                with suppress(ConnectionError):
+                    pipe.send_bytes(pickled)
+
+    def map(self, chunks: Iterator[Any]) -> Iterator[Any]:
+        numbered = enumerate(chunks)
+        ready = deque(islice(numbered, len(self.idle)))
+        finished: dict[int, Any] = {}
+        due = 0
+        while ready or self.busy or finished:
+            while ready and self.idle and ready[0][0] < due + _AHEAD * len(self.processes):
+                self._send(*ready.popleft())
+            # Writing and reading come after sending, so that no worker waits for them.
+            while due in finished:
+                yield finished.pop(due)
+                due += 1
+            ready.extend(islice(numbered, len(self.processes) - len(ready)))
+            if self.busy:
+                finished.update(self._receive(block=not (ready and self.idle and not finished)))
+
+    def stop(self) -> None:
+        for pipe in list(self.processes):
+            self._end(pipe)
+
+    def _send(self, number: int, chunk: Any) -> None:
+        pipe = self.idle.pop()
+        self.busy[pipe] = number, chunk
+        with suppress(ConnectionError):  # A dead worker is noticed when its answer is awaited.
+            pipe.send(chunk)
+
+    def _receive(self, *, block: bool) -> Iterator[tuple[int, Any]]:
+        answered: list[Any] = wait(self.busy, None if block else 0)
+        for pipe in answered:
+            number, chunk = self.busy.pop(pipe)
+            try:
+                result = pipe.recv()
+            except (EOFError, OSError):
+                self._replace(pipe, number)
+                self._send(number, chunk)
+                continue
+            if isinstance(result, Exception):
+                raise result
+            self.idle.append(pipe)
+            yield number, result
+
+    def _replace(self, pipe: Connection, number: int) -> None:
+        status = self._end(pipe)
+        if number in self.retried:
+            raise CoreventError(
+                f"two workers in turn died on the same documents (exit status {status}). If memory ran out, "
+                'use fewer --workers. In a script, call corevent.run under `if __name__ == "__main__":`.'
+            )
+        self.retried.add(number)
+        message = f"a worker died (exit status {status}), and a new one takes over its documents."
+        warnings.warn(message, CoreventWarning, stacklevel=1)
+        self.start(1)
+
+    def _end(self, pipe: Connection) -> int | None:
+        process = self.processes.pop(pipe)
+        process.kill()
+        process.join()
+        pipe.close()
+        return process.exitcode
+
+
+@contextmanager
+def _interrupts_held() -> Iterator[None]:
+    """Keep Ctrl-C, which the terminal sends to every process, from a worker that is still starting."""
+    if sys.platform == "win32":
+        yield
+        return
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    try:
+        yield
+    finally:
+        signal.pthread_sigmask(signal.SIG_SETMASK, before)
+
+
+def _serve(pipe: Connection, task: Callable[[Any], Any] | None) -> None:
+    """Be a worker: answer chunks until the parent ends this process, or dies."""
+    from threadpoolctl import threadpool_limits
+
+    signal.signal(signal.SIGINT, signal.SIG_IGN)
+    signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    os.environ["TOKENIZERS_PARALLELISM"] = "false"
+    with suppress(EOFError, OSError):
+        task = task or pipe.recv()
+        threadpool_limits(1)
+        while True:
+            chunk = pipe.recv()
+            try:
+                result = task(chunk)
+            except Exception as error:
+                error.add_note(f"In a worker:\n{traceback.format_exc()}")
+                result = error
+            pipe.send(result)
+
+
+def _exit_with_parent() -> None:
+    if parent := multiprocessing.parent_process():
+        parent.join()
+        os._exit(1)

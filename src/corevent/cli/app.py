@@ -1,0 +1,69 @@
+"""The `corevent` command, put together from its subcommands."""
+
+import importlib
+import signal
+import sys
+from collections.abc import Iterable, Sequence
+from typing import Annotated, Any
+
+import typer
+
+from corevent.cli.reporting import reported
+from corevent.version import __version__
+
+# Each module has a list of `COMMANDS`, the first of which bears its name.
+MODULES = ("extract", "train", "score", "convert", "info")
+
+
+def main(arguments: Sequence[str] | None = None) -> None:
+    """Run the command line, and exit."""
+    arguments = sys.argv[1:] if arguments is None else arguments
+    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
+    # Importing only the command that is named keeps the start quick.
+    named = [name for name in arguments[:1] if name in MODULES]
+    build(named or MODULES)(arguments, prog_name="corevent")
+
+
+def build(modules: Iterable[str] = MODULES) -> Any:
+    """Make the group of these modules' commands."""
+    app = typer.Typer(
+        no_args_is_help=True,
+        rich_markup_mode="rich",
+        pretty_exceptions_enable=False,
+        context_settings={"help_option_names": ["-h", "--help"]},
+    )
+    app.callback()(_corevent)
+    for name in modules:
+        for command in importlib.import_module(f"corevent.cli.{name}").COMMANDS:
+            app.command()(reported(command))
+    group: Any = typer.main.get_command(app)
+    for member in (group, *group.commands.values()):
+        for parameter in member.params:
+            if getattr(parameter, "is_flag", False):
+                parameter.metavar = ""  # The help would say <bool>, as if the flag took a value.
+    return group
+
+
+def _show_version(asked: bool) -> None:
+    if asked:
+        typer.echo(f"corevent {__version__}")
+        raise typer.Exit
+
+
+def _corevent(
+    context: typer.Context,
+    quiet: Annotated[bool, typer.Option("--quiet", "-q", help="Show no progress and no summary.")] = False,
+    version: Annotated[
+        bool,
+        typer.Option("--version", help="Show the version and exit.", callback=_show_version, is_eager=True),
+    ] = False,
+) -> None:
+    """Find the events in English text: triggers, types, realis and coreference.
+
+    Examples:
+      corevent extract --text "Rebels attacked the port. The attack failed."
+      corevent extract articles.csv -o events.csv
+      corevent train annotated/ -o my-model
+      corevent score gold.jsonl predicted.jsonl
+    """
+    context.default_map = {context.invoked_subcommand or "": {"quiet": quiet}}

@@ -1,0 +1,68 @@
+"""`corevent convert`."""
+
+from collections.abc import Iterator
+from typing import Annotated, Any
+
+import typer
+
+from corevent import formats
+from corevent.cli.arguments import Quiet, SourceFormat, TargetFormat, reading_flags, writing_flags
+from corevent.cli.reporting import messages
+from corevent.display.progress import ConsoleProgress
+from corevent.display.wording import counted
+from corevent.document import Document
+from corevent.errors import CoreventError, InputError
+
+
+@writing_flags
+@reading_flags
+def convert(
+    inputs: Annotated[
+        list[str], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
+    ],
+    *,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
+    ] = None,
+    quiet: Quiet = False,
+    source_format: SourceFormat = None,
+    target_format: TargetFormat = None,
+    reading: dict[str, Any],
+    writing: dict[str, Any],
+) -> None:
+    """Write documents and their annotations in another format.
+
+    Examples:
+      corevent convert annotated/ -o gold.jsonl
+      corevent convert events.jsonl -o events.html
+      corevent convert events.jsonl -o actual.csv --rows events --only-realis Actual
+      corevent convert events.jsonl --to tbf
+    """
+    if output is None and target_format is None:
+        raise CoreventError("name the output with -o, or its format with --to to print it.")
+    target = "-" if output is None else output
+    records = formats.iter_records(inputs, format=source_format, **reading)
+    formats.check_target(target, format=target_format, inputs=records.files)
+    size, count = records.size, 0
+
+    def documents() -> Iterator[Document]:
+        nonlocal count
+        for count, record in enumerate(records, 1):
+            if isinstance(record, InputError):
+                raise record
+            if target != "-":
+                progress.update(
+                    "Converting", records.position / size if size else None, counted(count, "document")
+                )
+            yield record
+
+    with ConsoleProgress(messages(quiet)) as progress:
+        formats.write(
+            documents(), target, format=target_format, **writing, token_tables=reading.get("token_tables")
+        )
+    if target != "-":
+        progress.note(f"Wrote {counted(count, 'document')} to {target}")
+
+
+COMMANDS = [convert]

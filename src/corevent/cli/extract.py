@@ -1,0 +1,194 @@
+"""`corevent extract`."""
+
+import logging
+import os
+import stat
+import sys
+import warnings
+from functools import partial
+from typing import Annotated, Any
+
+import typer
+
+from corevent import batch
+from corevent.cli.arguments import (
+    MODEL_HELP,
+    Quiet,
+    Revision,
+    SourceFormat,
+    TargetFormat,
+    reading_flags,
+    writing_flags,
+)
+from corevent.cli.reporting import messages, results
+from corevent.display.progress import ConsoleProgress, duration
+from corevent.display.terminal import show
+from corevent.display.wording import counted
+from corevent.errors import CoreventError, CoreventWarning
+from corevent.extractor import load
+from corevent.formats import select, write
+
+_model = partial(typer.Option, rich_help_panel="Model")
+_corpus = partial(typer.Option, rich_help_panel="Large corpora")
+
+
+@writing_flags
+@reading_flags
+def extract(
+    inputs: Annotated[
+        list[str] | None,
+        typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input."),
+    ] = None,
+    *,
+    text: Annotated[
+        str | None, typer.Option("--text", metavar="TEXT", help="A text to read, in place of files.")
+    ] = None,
+    output: Annotated[
+        str | None,
+        typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
+    ] = None,
+    quiet: Quiet = False,
+    model: Annotated[str | None, _model("--model", "-m", metavar="MODEL", help=MODEL_HELP)] = None,
+    revision: Revision = None,
+    types: Annotated[
+        str | None, _model(metavar="NAME", help="One of the model's type inventories, such as maven or ere.")
+    ] = None,
+    threshold: Annotated[
+        float | None,
+        _model(metavar="X", help="The least score of a mention, from 0 to 1. Default: the model's own."),
+    ] = None,
+    keep_mentions: Annotated[
+        bool, _model("--keep-mentions", help="Keep the input's spans, and predict their labels and chains.")
+    ] = False,
+    keep_labels: Annotated[
+        bool,
+        _model("--keep-labels", help="Keep the input's spans, types and realis, and predict only chains."),
+    ] = False,
+    device: Annotated[str, _model(metavar="NAME", help="Where the model runs: cpu or cuda.")] = "cpu",
+    workers: Annotated[
+        int | None, _corpus(metavar="N", help="Worker processes. Default: one a core.")
+    ] = None,
+    scheduler: Annotated[
+        str | None, _corpus(metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
+    ] = None,
+    resume: Annotated[
+        bool, _corpus("--resume", help="Continue an interrupted run with the same output.")
+    ] = False,
+    on_error: Annotated[
+        str,
+        _corpus(
+            metavar="stop|skip", help="At a bad record, stop, or skip it and list it in OUT.skipped.log."
+        ),
+    ] = "stop",
+    source_format: SourceFormat = None,
+    target_format: TargetFormat = None,
+    reading: dict[str, Any],
+    writing: dict[str, Any],
+) -> None:
+    """Find the events in texts. With no -o and no --to, show them for a person.
+
+    Examples:
+      corevent extract --text "Rebels attacked the port. The attack failed."
+      corevent extract story.txt -o story.html
+      corevent extract articles.csv -o attacks.csv --rows events --only-type Attack
+      corevent extract news/ -o events.jsonl --resume --on-error skip
+      cat posts.jsonl | corevent extract - --to jsonl
+    """
+    _check_input(inputs, text, keep_mentions or keep_labels)
+    # The cores go to the workers. NumPy would start threads of its own on each as it is imported.
+    os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
+    threads = 1 if workers == 1 else None
+    extractor = load(
+        model, types=types, threshold=threshold, revision=revision, device=device, threads=threads
+    )
+    viewed = output is None and target_format is None
+    target = "-" if output is None else output
+    if text is not None:
+        if not viewed:
+            write(
+                [extractor(text)],
+                target,
+                format=target_format,
+                **writing,
+                token_tables=reading.get("token_tables"),
+            )
+            return
+        for document in select([extractor(text)], **writing):
+            show(document, results())
+        return
+    if scheduler is not None:
+        logging.disable()  # Dask logs a traceback for each failure that is also raised, or mended.
+    # Results on the terminal show their own progress, and a bar would mingle with a pipe's output.
+    on_screen = target == "-" and sys.stdout.isatty()
+    with ConsoleProgress(messages(quiet), bar=target != "-") as progress:
+        summary = batch.run(
+            extractor,
+            inputs or ["-"],
+            partial(show, console=results()) if viewed else target,
+            source_format=source_format,
+            target_format=target_format,
+            keep_mentions=keep_mentions,
+            keep_labels=keep_labels,
+            workers=workers,
+            scheduler=scheduler,
+            resume=resume,
+            on_error=on_error,
+            on_progress=None if on_screen else partial(_show_progress, progress),
+            **reading,
+            **writing,
+        )
+    if quiet and summary.skipped:
+        warnings.warn(_skipped(summary), CoreventWarning, stacklevel=1)
+    if not viewed or summary.documents != 1 or summary.skipped:
+        progress.note(_summary(summary, target))
+
+
+def _check_input(inputs: list[str] | None, text: str | None, keep: bool) -> None:
+    if text is not None and inputs:
+        raise CoreventError(
+            f"give --text or files, not both. If {inputs[0]!r} is part of the text, put it all in quotes."
+        )
+    if text is not None and keep:
+        raise CoreventError("--text has no mentions to keep. Give an annotated file, such as JSONL or brat.")
+    if text is None and not inputs and not _is_piped():
+        raise CoreventError(
+            'there is nothing to read. Give files or folders, - for standard input, or --text "...".'
+        )
+
+
+def _is_piped() -> bool:
+    try:
+        return not stat.S_ISCHR(os.fstat(0).st_mode)
+    except OSError:
+        return False
+
+
+def _show_progress(progress: ConsoleProgress, summary: batch.Summary) -> None:
+    documents = counted(summary.documents, "document")
+    if summary.resumed and summary.resumed == summary.documents:
+        progress.update("Resuming", None, f"{documents} finished earlier")
+    else:
+        progress.update("Extracting", summary.share, f"{documents}, {_speed(summary)}")
+
+
+def _summary(summary: batch.Summary, target: str) -> str:
+    resumed = f" ({summary.resumed:,} resumed)" if summary.resumed else ""
+    parts = [
+        f"Found {counted(summary.events, 'event')} with {counted(summary.mentions, 'mention')} "
+        f"in {counted(summary.documents, 'document')}{resumed}",
+        f"{counted(summary.words, 'word')} in {duration(summary.seconds)}, {_speed(summary)}",
+        f"wrote {target}" if target != "-" else "",
+        _skipped(summary) if summary.skipped else "",
+    ]
+    return "; ".join(filter(None, parts))
+
+
+def _speed(summary: batch.Summary) -> str:
+    return f"{summary.words_per_second:,.0f} words/s"
+
+
+def _skipped(summary: batch.Summary) -> str:
+    return f"skipped {counted(summary.skipped, 'bad record')}, listed in {summary.skipped_file}"
+
+
+COMMANDS = [extract]
