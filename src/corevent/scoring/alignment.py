@@ -10,7 +10,7 @@ from corevent.scoring import nuggets
 from corevent.scoring.coreference import Overlap, overlap
 from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, Match, Nugget
 from corevent.scoring.settings import Settings
-from corevent.scoring.tokens import TOKENS, Tokens, words
+from corevent.scoring.tokens import Tokens, tokens_of
 
 
 class Alignment:
@@ -41,12 +41,9 @@ class Alignment:
         """TAC's four mappings, in which any overlap counts."""
         rules = self.settings.rules
         matches = self._candidates
-        if table := self._token_table():
-            tokens = Tokens(table)
-            text = self.documents[0].text
+        if tokens := tokens_of(self.documents, needed=bool(rules.invisible and matches)):
             matches = self._overlapping(
-                _in_tokens(self.gold, tokens, text, rules.invisible),
-                _in_tokens(self.predicted, tokens, text, rules.invisible),
+                *(_in_tokens(side, *tokens, rules.invisible) for side in (self.gold, self.predicted))
             )
         return nuggets.mappings(self.gold, self.predicted, matches, wildcard=rules.wildcard)
 
@@ -75,11 +72,6 @@ class Alignment:
             return nuggets.candidates(gold, predicted)
         except CoreventError as error:
             raise CoreventError(f"document {self.documents[0].id!r}: {error}") from None
-
-    def _token_table(self) -> Sequence[Span]:
-        gold, predicted = self.documents
-        table = gold.extra.get(TOKENS) or predicted.extra.get(TOKENS)
-        return table or (words(gold) if self.settings.rules.invisible else ())
 
     def _nuggets(self, document: Document, ace: bool) -> list[Nugget]:
         found = list(map(nuggets.nugget, document.mentions))

@@ -4,11 +4,12 @@ import re
 import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventWarning
+from corevent.scoring.anchoring import anchor
 
 TEXT_MISSING = "text_missing"
 _NAMED = 5
@@ -20,10 +21,12 @@ _MADE_UP = re.compile(r"text|(.*:)?\d+")
 class Pairing:
     """Each gold document with its prediction, and the ids of the documents that were not as expected."""
 
-    pairs: list[tuple[Document, Document]]
-    missing: list[str]
-    extra: list[str]
-    different_text: list[str]
+    pairs: list[tuple[Document, Document]] = field(default_factory=list)
+    missing: list[str] = field(default_factory=list)
+    extra: list[str] = field(default_factory=list)
+    different_text: list[str] = field(default_factory=list)
+    anchored: list[str] = field(default_factory=list)
+    """Documents whose texts differ, but correspond word for word."""
 
     def report(self) -> dict[str, Any]:
         """Describe the pairing as the result of `score` does."""
@@ -31,7 +34,7 @@ class Pairing:
             "gold": len(self.pairs),
             "missing": self.missing,
             "extra": self.extra,
-            "different_text": self.different_text,
+            "different_text": self.different_text + self.anchored,
         }
 
     def warn(self, side: str = "the predictions") -> None:
@@ -46,6 +49,11 @@ class Pairing:
                 f"with different texts in gold and {side}",
                 "They are scored by their offsets, which may not point to the same words.",
             ),
+            (
+                self.anchored,
+                f"whose texts differ in spacing or spelling between gold and {side}",
+                "They are scored by the places of the words, not by offsets.",
+            ),
         ):
             if ids:
                 names = ", ".join(map(repr, ids[:_NAMED])) + (", ..." if len(ids) > _NAMED else "")
@@ -54,6 +62,25 @@ class Pairing:
 
 
 def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> Pairing:
+    """Give each gold document its prediction, or an empty one."""
+    partners, extra = _partners(gold, predicted)
+    pairing = Pairing(extra=[document.id for document in extra])
+    for index, document in enumerate(gold):
+        partner = partners.get(index)
+        if partner is None:
+            pairing.missing.append(document.id)
+            partner = document.with_mentions(())
+        elif document.text != partner.text and has_text(document) and has_text(partner):
+            anchored = anchor(partner, document.text)
+            (pairing.different_text if anchored is None else pairing.anchored).append(document.id)
+            partner = anchored or partner
+        pairing.pairs.append((document, partner))
+    return pairing
+
+
+def _partners(
+    gold: Sequence[Document], predicted: Sequence[Document]
+) -> tuple[dict[int, Document], list[Document]]:
     """Pair documents by id, and those that share an id by text and then by order.
 
     Where the ids of a side were made up for want of any, and none is shared, the texts pair them.
@@ -71,13 +98,7 @@ def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> Pairing:
         for index, document in enumerate(gold):
             if index not in partners and (queue := waiting.get(key(document))):
                 partners[index] = free.pop(queue.popleft())
-    pairs = [(d, partners[i] if i in partners else d.with_mentions(())) for i, d in enumerate(gold)]
-    return Pairing(
-        pairs,
-        missing=[document.id for index, document in enumerate(gold) if index not in partners],
-        extra=[document.id for document in free.values()],
-        different_text=[g.id for g, p in pairs if g.text != p.text and has_text(g) and has_text(p)],
-    )
+    return partners, list(free.values())
 
 
 def has_text(document: Document) -> bool:

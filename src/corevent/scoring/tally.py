@@ -128,7 +128,7 @@ def _count_tac_chains(document: Alignment) -> Tally:
     aligned = [match for match in mapping if match.dice >= settings.coref_threshold]
     if not settings.rules.lenient:
         return _count_chains("tac_coreference", document.clusters(aligned))
-    missed = set(range(len(document.gold))) - {match.gold for match in mapping}
+    missed = set(range(len(document.gold))) - {match.gold for match in aligned}
     tally = _count_chains("tac_coreference", document.clusters(aligned, left_out=missed))
     return tally if any(counts.recalled for counts in tally.values()) else {}
 

@@ -6,6 +6,8 @@ from collections.abc import Sequence
 from itertools import accumulate
 
 from corevent.document import Document, Span
+from corevent.errors import CoreventError
+from corevent.scoring.pairing import has_text
 
 TOKENS = "tac_tokens"
 """The key of `Document.extra` under which the TBF reader keeps the start and end of each token."""
@@ -31,9 +33,28 @@ class Tokens:
         )
 
 
-def words(document: Document) -> list[Span]:
-    """Split a text that has no token table into words and punctuation marks."""
-    return [match.span() for match in re.finditer(r"\w+|[^\w\s]", document.text)]
+def tokens_of(documents: Sequence[Document], *, needed: bool) -> tuple[Tokens, str] | None:
+    """Return the tokens, and their text, of the first document that was read with a token table.
+
+    Failing that, where they are `needed`, a text is split into words and punctuation marks.
+    """
+    for document in documents:
+        if table := document.extra.get(TOKENS):
+            try:
+                return Tokens([(int(start), int(end)) for start, end in table]), document.text
+            except (TypeError, ValueError):
+                raise CoreventError(
+                    f"document {document.id!r}: {TOKENS} must list each token's start and end. "
+                    "Mend or remove it."
+                ) from None
+    if not needed:
+        return None
+    for document in filter(has_text, documents):
+        return Tokens([word.span() for word in re.finditer(r"\w+|[^\w\s]", document.text)]), document.text
+    raise CoreventError(
+        f"the 2015 scorers count tokens, and document {documents[0].id!r} came with neither tokens nor text. "
+        "Name their folder with --token-tables or --source-texts."
+    )
 
 
 def _nested(first: Span, second: Span) -> bool:

@@ -1,0 +1,154 @@
+"""`corevent score` and `corevent compare`."""
+
+import json
+from collections.abc import Sequence
+from pathlib import Path
+from typing import Annotated, Any
+
+import typer
+
+from corevent import formats, scoring
+from corevent.cli.arguments import SourceFormat, reading_flags
+from corevent.cli.flags import with_flags
+from corevent.cli.reporting import results
+from corevent.display.scores import show_comparison, show_scores
+from corevent.display.scores_detail import show_details
+from corevent.document import Document
+from corevent.errors import CoreventError
+from corevent.formats.options import ReadOptions
+from corevent.formats.output import text_stream
+from corevent.formats.source import Source
+from corevent.scoring.pairing import pair
+from corevent.scoring.settings import Settings
+
+_MORE = "More to show"
+
+Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The annotated documents: a file or a folder.")]
+Json = Annotated[bool, typer.Option("--json", help="Print JSON, with unrounded figures.")]
+WhiteList = Annotated[
+    str | None,
+    typer.Option(
+        metavar="FILE", help="Score only the types in this file, one a line.", rich_help_panel="Scoring"
+    ),
+]
+
+
+def _section(name: str, help: str) -> Any:
+    return typer.Option(name, help=help, rich_help_panel=_MORE)
+
+
+@reading_flags
+@with_flags("options", "Scoring", score=Settings)
+def score(
+    gold: Gold,
+    predicted: Annotated[
+        str, typer.Argument(metavar="PREDICTED", help="A system's output; - for standard input.")
+    ],
+    *,
+    as_json: Json = False,
+    by_type: Annotated[bool, _section("--by-type", "Scores for each type.")] = False,
+    confusion: Annotated[
+        bool, _section("--confusion", "Which types and realis are taken for which.")
+    ] = False,
+    by_document: Annotated[bool, _section("--by-document", "TAC's nugget scores for each document.")] = False,
+    errors: Annotated[
+        bool, _section("--errors", "Misses, false alarms, wrong labels and links, in context.")
+    ] = False,
+    intervals: Annotated[bool, _section("--intervals", "95% bootstrap intervals over documents.")] = False,
+    html: Annotated[
+        str | None,
+        typer.Option(
+            metavar="FILE", help="Write a page that sets gold beside the predictions.", rich_help_panel=_MORE
+        ),
+    ] = None,
+    white_list: WhiteList = None,
+    source_format: SourceFormat = None,
+    options: dict[str, Any],
+    reading: dict[str, Any],
+) -> None:
+    """Score predictions against gold, as the official scorers do.
+
+    Examples:
+      corevent score gold.jsonl predicted.jsonl
+      corevent score gold.tbf run.tbf --json
+      corevent score gold/ predicted.jsonl --by-type --errors --intervals
+    """
+    if html == "-":
+        raise CoreventError("the scores go to standard output, so --html needs the name of a file.")
+    if html is not None:
+        formats.check_target(html, format="html", inputs=[gold, predicted])
+    options = _with_white_list(options, white_list)
+    key, response = _read([gold, predicted], source_format, reading)
+    result = scoring.score(
+        key,
+        response,
+        by_type=by_type,
+        confusion=confusion,
+        by_document=by_document,
+        errors=errors,
+        intervals=intervals,
+        truncate=not as_json,
+        **options,
+    )
+    if html is not None:
+        _write_page(key, response, Path(html).expanduser(), options.get("only_type", ()))
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        console = results()
+        show_scores(result, console)
+        show_details(result, console)
+
+
+@reading_flags
+@with_flags("options", "Scoring", score=Settings)
+def compare(
+    gold: Gold,
+    first: Annotated[
+        str, typer.Argument(metavar="FIRST", help="One system's output, such as the baseline's.")
+    ],
+    second: Annotated[str, typer.Argument(metavar="SECOND", help="The other system's output.")],
+    *,
+    as_json: Json = False,
+    white_list: WhiteList = None,
+    source_format: SourceFormat = None,
+    options: dict[str, Any],
+    reading: dict[str, Any],
+) -> None:
+    """Test whether two systems really differ on the same gold documents.
+
+    Examples:
+      corevent compare gold.jsonl baseline.jsonl new.jsonl
+    """
+    options = _with_white_list(options, white_list)
+    result = scoring.compare(*_read([gold, first, second], source_format, reading), **options)
+    if as_json:
+        print(json.dumps(result, indent=2))
+    else:
+        show_comparison(result, [first, second], results())
+
+
+def _read(inputs: Sequence[str], format: str | None, reading: dict[str, Any]) -> list[list[Document]]:
+    if inputs.count("-") > 1:
+        raise CoreventError("standard input can be read only once. Name a file for the other inputs.")
+    return [formats.read(name, format=format, **reading) for name in inputs]
+
+
+def _with_white_list(options: dict[str, Any], name: str | None) -> dict[str, Any]:
+    if name is None:
+        return options
+    source = Source(Path(name), ReadOptions())
+    if not (types := [line.strip() for _, line in source.lines() if line.strip()]):
+        raise source.error("the white list is empty. Write one type on each line.")
+    return options | {"only_type": (*options.get("only_type", ()), *types)}
+
+
+def _write_page(gold: list[Document], predicted: list[Document], path: Path, types: Sequence[str]) -> None:
+    from corevent.display.html import write_comparison
+
+    pairs = pair(*(list(formats.select(side, only_type=types)) for side in (gold, predicted))).pairs
+    with text_stream(path, errors="replace") as stream:
+        write_comparison(pairs, stream)
+
+
+COMMANDS = [score, compare]
