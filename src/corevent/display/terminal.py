@@ -7,6 +7,7 @@ from itertools import cycle
 
 from rich.cells import cell_len, set_cell_size
 from rich.console import Console
+from rich.segment import Segments
 from rich.text import Text
 
 from corevent.display.safe import one_line, printable
@@ -37,13 +38,12 @@ _ASCII = _Glyphs(number="#", digits="0123456789", rule="-", gap="...", times="x"
 def show(document: Document, console: Console) -> None:
     """Print a document for a person. Brackets and event numbers say all that colour does."""
     view = _View(document, console)
-    blocks = [view.heading()]
+    console.print(view.heading(), width=view.width, overflow="fold", end="\n\n")
     if document.text.strip() or document.mentions:
-        blocks.append(view.marked_text())
+        console.print(view.marked_text(), width=view.width, overflow="fold", end="\n\n")
     if document.mentions:
-        blocks.append(Text("\n").join(view.table()))
-    for block in blocks:
-        console.print(block, width=view.width, overflow="fold", end="\n\n")
+        table = Text("\n").join(view.table())
+        console.print(Segments(table.render(console, end="\n\n")), crop=False)
 
 
 class _View:
@@ -84,7 +84,7 @@ class _View:
         return marked.append(self._plain(text[done:].rstrip()))
 
     def table(self) -> Iterator[Text]:
-        """Lay the rows out directly: Rich's `Table` takes about a minute over the events of a book."""
+        """Lay the rows out directly: Rich's `Table` is too slow for the events of a book."""
         chains = self.document.chains
         columns = {
             "Event": [str(number) for number in range(len(chains))],

@@ -46,6 +46,14 @@
   document.addEventListener("focusin", ({ target }) => light(eventAt(target)));
   document.addEventListener("focusout", () => light(null));
   document.addEventListener("click", ({ target }) => eventAt(target) && press(eventAt(target)));
+  // A browser would copy a line break on each side of a trigger, because its tags make it a box.
+  document.addEventListener("copy", (event) => {
+    const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;
+    const holder = range?.commonAncestorContainer;
+    if (!(holder instanceof Element && holder.closest(".corevent .text"))) return;
+    event.clipboardData.setData("text/plain", range.toString());
+    event.preventDefault();
+  });
   document.addEventListener("keydown", (event) => {
     if (event.key !== "Enter" || !event.target.matches?.(".corevent .tag")) return;
     event.preventDefault();

@@ -1,0 +1,193 @@
+"""The page as a browser shows it."""
+
+import io
+from dataclasses import replace
+
+import pytest
+from playwright.sync_api import expect
+
+from corevent import Document, Mention
+from corevent.display.html import notebook_html, write_comparison, write_page
+from tests.display import chromium
+from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED
+
+
+def html(write, items):
+    stream = io.StringIO()
+    write(iter(items), stream)
+    return stream.getvalue()
+
+
+@pytest.fixture(scope="module")
+def browser():
+    if not chromium.PROGRAM:
+        pytest.skip("needs chromium on PATH")
+    with chromium.launch() as launched:
+        yield launched
+
+
+@pytest.fixture
+def visit(browser, tmp_path):
+    """Open some HTML as a file. The test fails if the page asks for anything more, or reports an error."""
+    page = browser.new_page(viewport={"width": 1200, "height": 700})
+    file, faults = tmp_path / "page.html", []
+    page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
+    page.on("console", lambda message: faults.append(message.text))
+    page.on("pageerror", lambda error: faults.append(error))
+
+    def visit(content):
+        file.write_text(content, encoding="utf-8")
+        page.goto(file.as_uri())
+        return page
+
+    yield visit
+    page.close()
+    assert faults == []
+
+
+def marked(page, state=":not(.off)"):
+    return page.locator(f"article:not([hidden]) mark{state}").all_text_contents()
+
+
+def style(locator, name, part=None):
+    return locator.evaluate("(e, [name, part]) => getComputedStyle(e, part)[name]", [name, part])
+
+
+def test_the_page_is_right_in_any_encoding():
+    assert "&#26481;&#20140; \\ud83d" in html(write_page, [Document("東京 \ud83d")])
+    assert html(write_page, [STORY, TANGLED]).isascii()
+
+
+def test_pointing_or_tabbing_lights_a_chain(visit):
+    page = visit(html(write_page, [STORY]))
+    page.locator("mark").nth(1).hover()
+    assert marked(page, ".lit") == ["attacked", "attack"]
+    expect(page.locator("button.lit")).to_contain_text("attacked, attack")
+    page.mouse.move(0, 0)
+    assert marked(page, ".lit") == []
+    page.get_by_label("Score from").focus()
+    for lit in (["attacked", "attack"], ["attacked", "attack"], ["killed"]):
+        page.keyboard.press("Tab")
+        assert marked(page, ".lit") == lit
+    page.keyboard.press("Enter")
+    expect(page.get_by_role("button", name="killed")).to_be_focused()
+
+
+def test_chains_have_colours_and_labels_need_none(visit):
+    page = visit(html(write_page, [STORY]))
+    attacked, attack, killed, leave = page.locator("mark").all()
+    assert style(attacked, "background") == style(attack, "background") != style(killed, "background")
+    assert (style(killed, "borderBottomStyle"), style(leave, "borderBottomStyle")) == ("solid", "dashed")
+    tag = page.get_by_role("note", name="leave: event 2, Departing, Other, score 0.70")
+    assert style(tag, "content", "::after") == '"Departing · Other"'
+
+
+def test_the_list_jumps_to_each_mention_in_turn(visit):
+    text = "A fire began." + "\nNothing happened." * 4000 + " The blaze ended."
+    mentions = [Mention(2, 6, chain=0), Mention(len(text) - 12, len(text) - 7, chain=0)]
+    page = visit(html(write_page, [Document(text, mentions)]))
+    for place in (0, 1, 0):
+        page.get_by_role("button", name="fire, blaze").click()
+        expect(page.locator("mark").nth(place)).to_be_in_viewport()
+        expect(page.locator("mark").nth(1 - place)).not_to_be_in_viewport()
+
+
+def test_filters_combine_and_clear(visit):
+    page = visit(html(write_page, [STORY, TANGLED]))
+    page.get_by_label("Type").select_option(label="Attack")
+    assert marked(page) == ["attacked", "attack", "shot"]
+    page.get_by_label("Score from").fill("0.9")
+    assert marked(page) == ["attacked", "shot"]
+    page.get_by_label("Realis").select_option(label="Actual")
+    assert marked(page) == ["attacked"]
+    expect(page.locator("#status")).to_have_text("Showing 1 mention in 1 document")
+    expect(page.locator(".events li:visible")).to_have_count(1)
+    expect(page.get_by_role("link", name="tangled")).to_be_hidden()
+    page.get_by_role("button", name="Clear").click()
+    expect(page.locator("#status")).to_have_text("9 mentions in 2 documents")
+    assert marked(page, ".off") == []
+
+
+def test_a_thousand_documents_are_indexed_and_only_those_in_view_are_laid_out(visit):
+    page = visit(html(write_page, [replace(STORY, id=f"day {n}") for n in range(999)] + [TANGLED]))
+    assert page.locator(".types tbody tr").all_text_contents()[:2] == ["Attack1,999", "Departing999"]
+    drawn = "marks => marks.filter(mark => mark.checkVisibility({contentVisibilityAuto: true})).length"
+    assert page.locator("mark").evaluate_all(drawn) < 100
+    page.locator("a", has_text="day 700").click()
+    expect(page.locator("h2", has_text="day 700")).to_be_in_viewport()
+    page.locator(".types button", has_text="Cancel").click()
+    assert marked(page) == ["called", "off"]
+    expect(page.locator("#status")).to_have_text("Showing 1 mention in 1 document")
+
+
+def test_a_comparison_sets_the_sides_level_and_filters_to_the_differences(visit):
+    first, second, killed, _ = STORY.mentions
+    predicted = STORY.with_mentions([Mention(0, 6), first, second, replace(killed, type="Death")])
+    page = visit(html(write_comparison, [(STORY, predicted), (TANGLED, TANGLED)]))
+    left, right = (line.bounding_box() for line in page.locator(".line", has_text="Troops").all())
+    assert left["y"] == right["y"]
+    assert left["x"] + left["width"] <= right["x"]
+    page.locator("mark").first.hover()
+    assert marked(page, ".lit") == ["attacked", "attack"]
+    page.get_by_label("Show").select_option(label="all differences (3)")
+    assert marked(page) == ["killed", "Rebels", "killed", "leave"]
+    page.get_by_label("Show").select_option(label="missed (1)")
+    assert marked(page) == ["leave"]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        lambda: html(write_page, [MARKED_UP]),
+        lambda: html(write_comparison, [(MARKED_UP, MARKED_UP)] * 2),
+        lambda: notebook_html(MARKED_UP),
+    ],
+    ids=["page", "comparison", "notebook"],
+)
+def test_users_text_ids_and_labels_stay_text(visit, content):
+    page = visit(content())
+    assert page.evaluate("[window.ran, document.images.length, document.scripts.length]") == [None, 0, 1]
+    assert page.locator(".line").first.text_content() == f"{SPELT_MARKUP} fled {SPELT_MARKUP}"
+    assert page.locator("article h2").first.text_content() == SPELT_MARKUP
+    assert page.locator(".tag").first.get_attribute("data-label") == f"{SPELT_MARKUP} · {SPELT_MARKUP}"
+
+
+def test_copying_gives_the_text_alone(visit):
+    page = visit(html(write_page, [STORY]))
+    page.evaluate("document.body.append(document.createElement('textarea'))")
+    page.evaluate("getSelection().selectAllChildren(document.querySelector('.text > div'))")
+    page.keyboard.press("ControlOrMeta+C")
+    page.locator("textarea").press("ControlOrMeta+V")
+    expect(page.locator("textarea")).to_have_value(STORY.text)
+
+
+def test_a_narrow_window_does_not_scroll_sideways(visit):
+    long = Document("x" * 300, [Mention(0, 200, type="Y" * 200)], id="z" * 200)
+    for content in (html(write_page, [long, STORY]), html(write_comparison, [(long, long), (STORY, STORY)])):
+        page = visit(content)
+        page.set_viewport_size({"width": 340, "height": 2000})
+        for part in ("html", "article"):
+            assert page.locator(part).first.evaluate("e => e.scrollWidth <= e.clientWidth")
+
+
+def test_the_page_follows_a_dark_theme(visit):
+    page = visit(html(write_page, [STORY]))
+    light = style(page.locator("body"), "color")
+    page.emulate_media(color_scheme="dark")
+    assert (light, style(page.locator("mark").first, "color")) == ("rgb(28, 32, 38)", "rgb(230, 232, 236)")
+
+
+def test_no_documents_and_empty_documents(visit):
+    expect(visit(html(write_page, [])).locator("#status")).to_have_text("0 mentions in 0 documents")
+    page = visit(html(write_page, [Document(""), Document("Calm.")]))
+    expect(page.locator("article header")).to_contain_text(["no events", "no events"])
+
+
+def test_views_in_one_notebook_keep_apart(visit):
+    page = visit(f"<meta charset=utf-8><mark id=host>mine</mark>{notebook_html(STORY)}{notebook_html(STORY)}")
+    first, second = page.locator("article").all()
+    second.get_by_role("button", name="attacked").click()
+    expect(second.locator(".tag").first).to_be_focused()
+    assert (first.locator("mark.lit").count(), second.locator("mark.lit").count()) == (0, 2)
+    assert page.locator("[id]").count() == 1
+    assert style(page.locator("#host"), "backgroundColor") == "rgb(255, 255, 0)"
