@@ -3,7 +3,6 @@
 import shlex
 import shutil
 from dataclasses import fields
-from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -66,15 +65,12 @@ def train(
     elif "checkpoints" in settings and not resume:
         raise CoreventError("--no-resume does not empty a folder of your own. Give --checkpoints a new one.")
     # Corpora that are trained on together may well number their documents alike.
-    read = partial(formats.iter_documents, format=source_format, **{"allow_repeated_ids": True} | reading)
+    reading.setdefault("allow_repeated_ids", True)
+    documents = formats.iter_documents(inputs, format=source_format, **reading)
+    held = formats.iter_documents(dev, format=source_format, **reading) if dev else None
     with ConsoleProgress(messages(quiet)) as progress:
         extractor = training.train(
-            read(inputs),
-            dev=read(dev) if dev else None,
-            system=system,
-            seed=seed,
-            progress=progress,
-            **settings,
+            documents, dev=held, system=system, seed=seed, progress=progress, **settings
         )
     extractor.save(output)
     if checkpoints is not None:

@@ -1,7 +1,7 @@
 """Progress for a person: a bar on a terminal, and now and then a plain line in a log."""
 
-import time
 from dataclasses import dataclass
+from time import monotonic
 from typing import TYPE_CHECKING, Self
 
 from rich.console import Console
@@ -72,11 +72,11 @@ class ConsoleProgress(Progress):
             return
         self.__exit__()
         if (over := self._tasks.pop(task, None)) and over.logged:
-            self.note(f"{task}: done in {duration(time.monotonic() - over.began)}")
+            self.note(f"{task}: done in {duration(monotonic() - over.began)}")
 
     def update(self, name: str, share: float | None, detail: str) -> None:
         """Show the share of a task that is done, if it is known, with some words and the time left."""
-        now = time.monotonic()
+        now = monotonic()
         if name not in self._tasks:
             self._tasks[name] = _Task(now, share or 0, now if self._bar else now + _LOG_SECONDS[0])
         task = self._tasks[name]
