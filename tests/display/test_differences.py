@@ -9,9 +9,10 @@ from tests.display.samples import STORY, TANGLED, documents
 
 
 def noted(gold, predicted):
+    ((*sides, _),) = differences([(gold, predicted)])
     return [
-        {mention.text: notes[id(mention)] for mention in document.mentions if notes[id(mention)]}
-        for document, notes in zip((gold, predicted), differences(gold, predicted), strict=True)
+        {mention.text: notes(mention) for mention in document.mentions if notes(mention)}
+        for document, notes in zip((gold, predicted), sides, strict=True)
     ]
 
 
@@ -29,24 +30,26 @@ def test_a_document_does_not_differ_from_itself(document):
 @pytest.mark.parametrize(
     ("labels", "notes"),
     [
-        ({"type": "Killing"}, ("type differs",)),
-        ({"type": None, "realis": "Other"}, ("type differs", "realis differs")),
-        ({"chain": 9}, ("link differs",)),
+        ({"type": "Killing"}, ("wrong type",)),
+        ({"type": None, "realis": "Other"}, ("wrong type", "wrong realis")),
     ],
 )
-def test_a_wrong_label_or_link_marks_one_mention_on_both_sides(labels, notes):
+def test_a_wrong_label_marks_one_mention_on_both_sides(labels, notes):
     assert noted(STORY, changed(STORY, 1, **labels)) == [{"attack": notes}] * 2
 
 
-def test_labels_are_compared_as_tac_does():
-    assert noted(STORY, changed(STORY, 1, type="AT_TACK", realis="actual")) == [{}, {}]
+def test_a_link_marks_its_later_mention_on_the_side_that_has_it():
+    assert noted(STORY, changed(STORY, 1, chain=1)) == [
+        {"attack": ("missed link",)},
+        {"killed": ("wrong link",)},
+    ]
 
 
-def test_missed_spurious_and_near_spans():
+def test_misses_false_alarms_and_wrong_spans():
     predicted = STORY.with_mentions([*STORY.mentions[:2], Mention(37, 48), Mention(0, 7)])
     assert noted(STORY, predicted) == [
-        {"killed": ("span differs",), "leave": ("missed",)},
-        {"killed four": ("span differs",), "Rebels ": ("spurious",)},
+        {"killed": ("wrong span",), "leave": ("miss",)},
+        {"killed four": ("wrong span",), "Rebels ": ("false alarm",)},
     ]
 
 
@@ -56,5 +59,6 @@ def test_what_gold_does_not_annotate_is_not_judged():
 
 
 def test_a_double_tag_is_paired_by_type():
-    gold_notes, _ = differences(TANGLED, TANGLED.with_mentions(TANGLED.mentions[1:]))
-    assert [gold_notes[id(mention)] for mention in TANGLED.mentions[:2]] == [("missed",), ()]
+    ((notes, _, counts),) = differences([(TANGLED, TANGLED.with_mentions(TANGLED.mentions[1:]))])
+    assert counts == {"miss": 1}
+    assert [notes(mention) for mention in TANGLED.mentions[:2]] == [("miss",), ()]

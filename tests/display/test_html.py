@@ -120,7 +120,7 @@ def test_a_thousand_documents_are_indexed_and_only_those_in_view_are_laid_out(vi
     expect(page.locator("#status")).to_have_text("Showing 1 mention in 1 document")
 
 
-def test_a_comparison_sets_the_sides_level_and_filters_to_the_differences(visit):
+def test_a_comparison_sets_the_sides_level_and_filters_to_the_mistakes(visit):
     first, second, killed, _ = STORY.mentions
     predicted = STORY.with_mentions([Mention(0, 6), first, second, replace(killed, type="Death")])
     page = visit(html(write_comparison, [(STORY, predicted), (TANGLED, TANGLED)]))
@@ -129,9 +129,9 @@ def test_a_comparison_sets_the_sides_level_and_filters_to_the_differences(visit)
     assert left["x"] + left["width"] <= right["x"]
     page.locator("mark").first.hover()
     assert marked(page, ".lit") == ["attacked", "attack"]
-    page.get_by_label("Show").select_option(label="all differences (3)")
+    page.get_by_label("Show").select_option(label="all mistakes (3)")
     assert marked(page) == ["killed", "Rebels", "killed", "leave"]
-    page.get_by_label("Show").select_option(label="missed (1)")
+    page.get_by_label("Show").select_option(label="miss (1)")
     assert marked(page) == ["leave"]
 
 

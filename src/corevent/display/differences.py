@@ -1,82 +1,46 @@
-"""How each mention of a prediction differs from gold, for a person who reads errors."""
+"""The scorer's mistakes, as notes on the mentions that they concern."""
 
-from bisect import bisect_left
-from collections import defaultdict
-from collections.abc import Callable, Sequence
-from itertools import accumulate, pairwise
+from collections import Counter, defaultdict
+from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass
 
-from corevent.document import Document, Mention, Span, label_key
+from corevent.document import Document, Mention
+from corevent.scoring.alignment import align
+from corevent.scoring.mistakes import mistakes
+from corevent.scoring.settings import Settings
 
-Notes = dict[int, tuple[str, ...]]
-"""What is to be said of a mention, by its `id()`: two mentions of a document can be equal."""
+_UNJUDGED = "not judged"
 
-KINDS = ("missed", "spurious", "span differs", "type differs", "realis differs", "link differs")
-UNJUDGED = "not judged"
+_Place = tuple[int, int, str | None]
+"""A mention's start, end and type, which tells the two tags of one span apart."""
 
 
-def differences(gold: Document, predicted: Document) -> tuple[Notes, Notes]:
-    """Pair mentions that have the same spans, and return notes on gold's and on the prediction's.
+@dataclass(frozen=True)
+class Notes:
+    """What is to be said of the mentions of one side."""
 
-    Layers and regions that gold does not annotate are not judged. A link differs when the nearest
-    paired antecedent does, so that one wrong link marks one mention and not its whole chain.
-    """
-    keys, responses = ([m for m in side.mentions if gold.is_annotated(m.start)] for side in (gold, predicted))
-    gold_notes, predicted_notes = (
-        _unpaired(gold, keys, responses, "missed"),
-        _unpaired(predicted, responses, keys, "spurious"),
-    )
-    pairs = _pairs(keys, responses)
-    linked = [pair for pair in pairs if pair[0].chain is not None]
-    gold_links, predicted_links = (_antecedents([pair[side] for pair in linked]) for side in (0, 1))
-    for key, response in pairs:
-        differs = {
-            "type differs": key.typed and not _same(key.type, response.type),
-            "realis differs": key.realis is not None and not _same(key.realis, response.realis),
-            "link differs": gold_links.get(id(key)) != predicted_links.get(id(response)),
+    gold: Document
+    kinds: Mapping[_Place, Iterable[str]]
+
+    def __call__(self, mention: Mention) -> tuple[str, ...]:
+        if not self.gold.is_annotated(mention.start):
+            return (_UNJUDGED,)
+        return tuple(dict.fromkeys(self.kinds.get((mention.start, mention.end, mention.type), ())))
+
+
+def differences(pairs: list[tuple[Document, Document]]) -> Iterator[tuple[Notes, Notes, Counter[str]]]:
+    """Yield each pair's notes on gold, its notes on the prediction, and its count of mistakes by kind."""
+    for aligned in align(pairs, Settings()):
+        found = mistakes(aligned)
+        sides: dict[str, dict[_Place, list[str]]] = {
+            "gold": defaultdict(list),
+            "predicted": defaultdict(list),
         }
-        gold_notes[id(key)] = predicted_notes[id(response)] = tuple(filter(differs.get, differs))
-    return gold_notes, predicted_notes
-
-
-def _unpaired(document: Document, judged: Sequence[Mention], others: Sequence[Mention], alone: str) -> Notes:
-    """Say what would hold of each mention if it found no partner."""
-    overlaps, taken = _overlap_test(others), {other.spans for other in others}
-    notes: Notes = {id(mention): (UNJUDGED,) for mention in document.mentions}
-    for mention in judged:
-        near = mention.spans not in taken and any(map(overlaps, mention.spans))
-        notes[id(mention)] = ("span differs" if near else alone,)
-    return notes
-
-
-def _overlap_test(mentions: Sequence[Mention]) -> Callable[[Span], bool]:
-    spans = sorted(span for mention in mentions for span in mention.spans)
-    reach = [0, *accumulate((end for _, end in spans), max)]
-    return lambda span: reach[bisect_left(spans, (span[1], 0))] > span[0]
-
-
-def _pairs(keys: Sequence[Mention], responses: Sequence[Mention]) -> list[tuple[Mention, Mention]]:
-    """Pair by spans, and among the tags of one span by type first."""
-    pairs: list[tuple[Mention, Mention]] = []
-    for by_type in (True, False):
-        paired = {id(mention) for pair in pairs for mention in pair}
-        waiting = defaultdict(list)
-        for response in reversed(responses):
-            if id(response) not in paired:
-                waiting[response.spans, by_type and label_key(response.type or "")].append(response)
-        for key in keys:
-            found = waiting[key.spans, by_type and label_key(key.type or "")]
-            if found and id(key) not in paired:
-                pairs.append((key, found.pop()))
-    return sorted(pairs, key=lambda pair: pair[0].spans)
-
-
-def _antecedents(mentions: Sequence[Mention]) -> dict[int, int]:
-    chains = defaultdict(list)
-    for place, mention in enumerate(mentions):
-        if mention.chain is not None:
-            chains[mention.chain].append(place)
-    return {id(mentions[later]): earlier for chain in chains.values() for earlier, later in pairwise(chain)}
-
-
-def _same(one: str | None, other: str | None) -> bool:
-    return label_key(one or "") == label_key(other or "")
+        for mistake in found:
+            for side, kinds in sides.items():
+                # Of a link's two mentions, the later one is marked.
+                for mention in mistake[side][-1:]:
+                    kinds[mention["start"], mention["end"], mention.get("type")].append(mistake["kind"])
+        gold = aligned.documents[0]
+        counts = Counter(mistake["kind"] for mistake in found)
+        yield Notes(gold, sides["gold"]), Notes(gold, sides["predicted"]), counts

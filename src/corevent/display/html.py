@@ -4,7 +4,7 @@ import base64
 import hashlib
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +13,6 @@ from typing import Any, TextIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from corevent.display.differences import KINDS, differences
 from corevent.display.layout import Side, rows
 from corevent.display.safe import printable
 from corevent.display.wording import counted, summary
@@ -24,15 +23,18 @@ _CHUNK = 1 << 20
 # How much of a document the index and its heading tell.
 _OPENING, _TOP_TYPES, _FIELDS, _FIELD_LENGTH = 90, 3, 6, 120
 
+_Shown = tuple[Sequence[Side], Counter[str]]
+"""The sides of a document, and the mistakes between them by kind."""
+
 
 def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     """Write a page that shows these documents, with an index when there are several."""
-    _write(([Side(document)] for document in documents), [""], stream)
+    _write((([Side(document)], Counter()) for document in documents), [""], stream)
 
 
 def write_comparison(pairs: Iterable[tuple[Document, Document]], stream: TextIO) -> None:
-    """Write a page with each gold document beside its prediction, and their differences marked."""
-    _write((_compared(gold, predicted) for gold, predicted in pairs), ["Gold", "Predicted"], stream)
+    """Write a page with each gold document beside its prediction, and the mistakes marked."""
+    _write(_compared(list(pairs)), ["Gold", "Predicted"], stream)
 
 
 def notebook_html(document: Document) -> str:
@@ -40,10 +42,12 @@ def notebook_html(document: Document) -> str:
     return _render("notebook.html", article=Markup(_article([Side(document)], anchor=None)))
 
 
-def _compared(gold: Document, predicted: Document) -> list[Side]:
-    gold_notes, predicted_notes = differences(gold, predicted)
-    left = Side(gold, "Gold", gold_notes)
-    return [left, Side(predicted, "Predicted", predicted_notes, like=left)]
+def _compared(pairs: list[tuple[Document, Document]]) -> Iterator[_Shown]:
+    from corevent.display.differences import differences
+
+    for (gold, predicted), (on_gold, on_predicted, mistakes) in zip(pairs, differences(pairs), strict=True):
+        left = Side(gold, "Gold", on_gold)
+        yield [left, Side(predicted, "Predicted", on_predicted, like=left)], mistakes
 
 
 @dataclass
@@ -54,27 +58,24 @@ class _Index:
     entries: list[dict[str, Any]] = field(default_factory=list)
     types: dict[str, Counter[str]] = field(default_factory=lambda: defaultdict(Counter))
     realis: Counter[str] = field(default_factory=Counter)
-    notes: Counter[str] = field(default_factory=Counter)
+    mistakes: Counter[str] = field(default_factory=Counter)
     spellings: dict[str, str] = field(default_factory=dict)
     scored: bool = False
 
-    def add(self, sides: Sequence[Side]) -> None:
+    def add(self, sides: Sequence[Side], mistakes: Counter[str]) -> None:
         for side in sides:
             for mention in side.document.mentions:
                 self.types[self._key(mention.type)][side.name] += 1
                 self.realis[self._key(mention.realis)] += 1
                 self.scored |= mention.score is not None
-        # A pair of mentions has the same notes on both sides, and is counted on gold's.
-        notes = Counter(note for said in sides[0].notes.values() for note in said if note in KINDS)
-        notes["spurious"] = sum("spurious" in said for said in sides[-1].notes.values())
-        self.notes += notes
+        self.mistakes += mistakes
         document = sides[0].document
         self.entries.append(
             {
                 "id": document.id,
                 "opening": document.text[:_OPENING],
                 "events": len(document.chains),
-                "differences": notes.total(),
+                "mistakes": mistakes.total(),
                 "types": Counter(_key(m.type) for m in document.mentions if m.type).most_common(_TOP_TYPES),
             }
         )
@@ -90,12 +91,12 @@ class _Index:
         return _key(label)
 
 
-def _write(documents: Iterable[Sequence[Side]], names: Sequence[str], stream: TextIO) -> None:
+def _write(documents: Iterable[_Shown], names: Sequence[str], stream: TextIO) -> None:
     index = _Index(names)
     # The index comes first but is known last, so the documents wait on disk rather than in memory.
     with tempfile.TemporaryFile("w+", encoding="ascii", errors="xmlcharrefreplace", newline="") as body:
-        for number, sides in enumerate(documents):
-            index.add(sides)
+        for number, (sides, mistakes) in enumerate(documents):
+            index.add(sides, mistakes)
             body.write(_article(sides, anchor=f"d{number}"))
         body.seek(0)
         chunks = map(Markup, iter(partial(body.read, _CHUNK), ""))
@@ -108,7 +109,7 @@ def _article(sides: Sequence[Side], *, anchor: str | None) -> str:
     short = [
         (name, value)
         for name, value in sides[0].document.extra.items()
-        if isinstance(value, str | int | float) and 0 < len(str(value)) <= _FIELD_LENGTH
+        if type(value) in (str, int, float) and 0 < len(str(value)) <= _FIELD_LENGTH
     ]
     return _render("article.html", sides=sides, rows=rows(sides), anchor=anchor, fields=short[:_FIELDS])
 
@@ -136,7 +137,6 @@ def _environment() -> Environment:
     environment.filters.update(key=_key, counted=counted, summary=summary, thousands="{:,}".format)
     script = "".join((_TEMPLATES / name).read_text(encoding="ascii") for name in ("events.js", "page.js"))
     environment.globals.update(
-        kinds=KINDS,
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),
     )

@@ -2,11 +2,10 @@
 
 import re
 from bisect import bisect_left
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from corevent.display.differences import Notes
 from corevent.display.wording import triggers
 from corevent.document import Chain, Document, Mention, Span
 
@@ -51,18 +50,22 @@ class Side:
     """One annotation of a text: the only one, or gold or the prediction in a comparison."""
 
     def __init__(
-        self, document: Document, name: str = "", notes: Notes | None = None, *, like: "Side | None" = None
+        self,
+        document: Document,
+        name: str = "",
+        notes: Callable[[Mention], tuple[str, ...]] = lambda mention: (),
+        *,
+        like: "Side | None" = None,
     ) -> None:
         self.document = document
         self.name = name
-        self.notes = notes or {}
         hues = _hues(document.chains, like.events if like else [])
         self.events = [
             Event(f"{name[:1]}{number}", number, hues.get(number), chain, triggers(chain, document.text))
             for number, chain in enumerate(document.chains)
         ]
         tags = [
-            Tag(span, mention, event, self.notes.get(id(mention), ()))
+            Tag(span, mention, event, notes(mention))
             for event in self.events
             for mention in event.chain
             for span in mention.spans

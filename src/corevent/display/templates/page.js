@@ -50,7 +50,7 @@ document.addEventListener("DOMContentLoaded", () => {
     const wanted = (tag) =>
       (type === "*" || tag.type === type) &&
       (realis === "*" || tag.realis === realis) &&
-      (notes === "*" || kinds.some((kind) => tag.notes?.includes(kind))) &&
+      (notes === "*" || tag.notes?.split(", ").some((kind) => kinds.includes(kind))) &&
       !(score > 0 && Number(tag.score) < score);
 
     contents ??= articles.map(read);
