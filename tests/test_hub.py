@@ -91,6 +91,16 @@ def test_the_cache_serves_when_the_hub_is_down(hub):
     assert store.open_model("acme/events") == NEW
 
 
+def test_a_hub_that_is_down_is_reported_without_retries(hub, monkeypatch):
+    hub.shutdown()
+    hub.server_close()
+    waits = []
+    monkeypatch.setattr("time.sleep", waits.append)
+    with pytest.raises(CoreventError, match="the Hub is out of reach"):
+        store.open_model("acme/events")
+    assert waits == []
+
+
 def test_a_push_during_the_download_does_not_mix_two_models(hub):
     hub.refs["main"], hub.pushed = OLD_COMMIT, {"main": NEW_COMMIT}
     assert store.open_model("acme/events") == OLD

@@ -14,6 +14,7 @@ class Repository:
         self.name = name
         self.revision = revision
         self._commit: str | None = None
+        self._offline = False
 
     def fetch(self, file: str) -> Path:
         """Return a file's place in the cache, downloading it if need be.
@@ -23,8 +24,11 @@ class Repository:
         """
         from huggingface_hub import errors, hf_hub_download
 
+        if self._commit is None:
+            self._offline = not self._answers(file)
         try:
-            path = Path(hf_hub_download(self.name, file, revision=self._commit or self.revision))
+            revision = self._commit or self.revision
+            path = Path(hf_hub_download(self.name, file, revision=revision, local_files_only=self._offline))
         except errors.RevisionNotFoundError as error:
             raise CoreventError(
                 f"the Hugging Face repository {self.name} has no revision {self.revision!r}. "
@@ -48,3 +52,14 @@ class Repository:
             ) from error
         self._commit = self._commit or path.parent.name
         return path
+
+    def _answers(self, file: str) -> bool:
+        """Ask the Hub once. A download would retry aloud for half a minute, even over a mistyped folder."""
+        from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url
+
+        try:
+            url = hf_hub_url(self.name, file, revision=self.revision)
+            get_hf_file_metadata(url, timeout=constants.HF_HUB_ETAG_TIMEOUT)
+        except Exception as error:
+            return isinstance(error, errors.HfHubHTTPError)
+        return True
