@@ -2,7 +2,7 @@
 
 import threading
 from functools import cache, lru_cache
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from corevent.errors import CoreventError, require
 
@@ -28,7 +28,7 @@ class WordNet:
     """The copy on NLTK's data path. Threads may share it."""
 
     def __init__(self) -> None:
-        self._reader = require("nltk.corpus", extra="papers").wordnet
+        self._reader = _lazy_reader()
         try:
             self.version: str = self._reader.get_version()
         except LookupError as error:
@@ -68,3 +68,14 @@ class WordNet:
 def load_wordnet() -> WordNet:
     """Open WordNet, once a process. Look a word up with `senses(lemma, pos)`."""
     return WordNet()
+
+
+def _lazy_reader() -> Any:
+    require("nltk", extra="papers")
+    from nltk.corpus import CorpusReader, LazyCorpusLoader, WordNetCorpusReader
+
+    class EnglishReader(WordNetCorpusReader):
+        def map_wn(self, version: str = "wordnet") -> None:
+            """Skip the map to other languages' wordnets, which takes more than half of the start."""
+
+    return LazyCorpusLoader("wordnet", EnglishReader, LazyCorpusLoader("omw-1.4", CorpusReader, []))
