@@ -11,8 +11,8 @@ from urllib.parse import unquote
 from corevent.document import Document, Mention, label_key
 from corevent.errors import InputError
 from corevent.formats.brat_writing import HOLDS, file_stem, write
+from corevent.formats.folders import text_beside
 from corevent.formats.layers import read_realis, read_type
-from corevent.formats.listing import text_beside
 from corevent.formats.notes import shorten, some
 from corevent.formats.partition import close_links
 from corevent.formats.source import STANDARD_STREAM, Source

@@ -2,13 +2,14 @@
 
 import re
 from collections.abc import Iterator
+from itertools import groupby
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention, Span
 from corevent.formats.partition import close_links
 from corevent.formats.source import Source, stem_of
 from corevent.formats.standoff import mention_at
-from corevent.formats.tokens import join_tokens
+from corevent.formats.tokens import join_sentences, join_tokens
 from corevent.formats.xml_tree import Tree
 
 _SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
@@ -25,7 +26,9 @@ def read(source: Source) -> Iterator[Document]:
     tree = Tree(source)
     tree.child(tree.root, "token")
     tokens = tree.root.findall("token")
-    text, spans = join_tokens(token.text or "" for token in tokens)
+    grouped = groupby(tokens, key=lambda token: token.get("sentence"))
+    text, placed = join_sentences(join_tokens(token.text or "" for token in group) for _, group in grouped)
+    spans = [span for sentence in placed for span in sentence]
     sentences = [tree.number(token, "sentence") for token in tokens]
     checked = _checked_sentences(tree)
     annotated = None if checked is None else _regions(spans, sentences, checked)

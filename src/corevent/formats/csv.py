@@ -1,7 +1,7 @@
 """CSV and TSV. Input is a document a row, or the mention a row that `csv_mentions` writes."""
 
 from collections.abc import Iterator
-from itertools import chain
+from itertools import chain, islice
 
 from corevent.document import Document
 from corevent.errors import InputError
@@ -30,35 +30,24 @@ def read(source: Source) -> Iterator[Document | InputError]:
 
 
 def _documents(source: Source, header: Header) -> Iterator[Document | InputError]:
-    options, names = source.options, header.names
-    text_column = _column(source, header, options.text_field or "text", "--text-field")
-    id_column = (
-        _column(source, header, options.id_field, "--id-field")
-        if options.id_field
-        else find_field(names, "id")
-    )
-    unnamed = {name for name, cell in zip(names, header.cells, strict=True) if not cell.strip()}
+    text_column = _column(source, header, source.options.text_field or "text", "--text-field")
+    id_column = find_field(header.names, "id") or ""
+    if source.options.id_field is not None:
+        id_column = _column(source, header, source.options.id_field, "--id-field")
     rows = read_rows(source, header)
-    ahead = [row for row in (next(rows, None), next(rows, None)) if row is not None]
+    ahead = list(islice(rows, 2))
     for line, row in chain(ahead, rows):
         source.line = line
         if isinstance(row, InputError):
             yield row
-        elif len(row) <= names.index(text_column):
-            yield source.error(
-                f'this row ends before the column "{text_column}". Complete or remove it.', line
-            )
+        elif len(row) <= header.names.index(text_column):
+            yield source.error(f'the row ends before its "{text_column}". Complete or remove it.', line)
         else:
-            cells = dict(zip(names, row + [""] * (len(names) - len(row)), strict=True))
-            id = cells.get(id_column or "", "").strip() or (
-                f"{source.stem}:{line}" if len(ahead) > 1 else source.stem
-            )
-            extra = {
-                name: cell
-                for name, cell in cells.items()
-                if name not in (text_column, id_column) and (cell or name not in unnamed)
-            }
-            yield Document(cells[text_column], id=id, extra=extra)
+            cells = header.label(row)
+            id, text = cells.get(id_column, "").strip(), cells.get(text_column, "")
+            unnamed = f"{source.stem}:{line}" if len(ahead) > 1 else source.stem
+            extra = {name: cell for name, cell in cells.items() if name not in (text_column, id_column)}
+            yield Document(text, id=id or unnamed, extra=extra)
 
 
 def _column(source: Source, header: Header, wanted: str, flag: str) -> str:

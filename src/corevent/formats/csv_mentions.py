@@ -27,14 +27,17 @@ def is_mention_table(cells: list[str]) -> bool:
 
 def read_mentions(source: Source, header: Header) -> Iterator[Document | InputError]:
     """A document's rows may lie anywhere, so they are gathered in a temporary database, not in memory."""
-    names = [name.lower() if name.lower() in MENTION_COLUMNS else unguard(name) for name in header.names]
+    names = {
+        name: name.lower() if name.lower() in MENTION_COLUMNS else unguard(name) for name in header.names
+    }
     with closing(sqlite3.connect("", check_same_thread=False)) as store:
         store.execute("CREATE TABLE rows (id, line, cells)")
         for line, row in read_rows(source, header):
             if isinstance(row, InputError):
                 yield row
             else:
-                cells = dict.fromkeys(MENTION_COLUMNS, "") | dict(zip(names, map(unguard, row), strict=False))
+                cells = dict.fromkeys(MENTION_COLUMNS, "")
+                cells |= {names[name]: unguard(cell) for name, cell in header.label(row).items()}
                 store.execute("INSERT INTO rows VALUES (?, ?, ?)", (cells["id"], line, json.dumps(cells)))
         for id, group in groupby(store.execute(_BY_DOCUMENT), key=lambda stored: stored[0]):
             try:
@@ -107,6 +110,6 @@ def _whole(cells: dict[str, str], name: str) -> int:
 
 def _score(cell: str) -> float | None:
     try:
-        return float(cell.replace(",", ".")) if cell else None
+        return float(cell.replace(",", ".")) if cell.lower() not in ("", "nan") else None
     except ValueError:
         raise CoreventError(f'the score must be a number such as 0.9, not "{shorten(cell)}".') from None

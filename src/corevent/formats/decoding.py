@@ -20,12 +20,13 @@ _DOCUMENT_SIGNATURES = ("%PDF-", "PK\x03\x04", "{\\rtf")
 def decode(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
     """Yield the text of some bytes. The encoding is chosen at the first block that is not plain ASCII."""
     for block in blocks:
-        if encoding is None and block.isascii() and b"\0" not in block:
+        if encoding is None and block.isascii() and not _is_wide(block):
             yield block.decode("ascii")
             continue
         following = next(blocks, b"")
-        encoding = encoding or _encoding(block + following, whole=not following)
-        yield from codecs.iterdecode(chain([block, following], blocks), encoding, "surrogateescape")
+        chosen = encoding or _encoding(block + following, whole=not following)
+        rest = map(_not_utf8, blocks) if encoding is None and chosen == "cp1252" else blocks
+        yield from codecs.iterdecode(chain([block, following], rest), chosen, "surrogateescape")
 
 
 def first_undecoded(text: str) -> int | None:
@@ -36,15 +37,17 @@ def first_undecoded(text: str) -> int | None:
 
 def is_binary(head: str) -> bool:
     """Say whether a file that begins like this is something other than text."""
-    controls = len(_CONTROL.findall(head))
-    return "\0" in head or head.startswith(_DOCUMENT_SIGNATURES) or controls > max(2, len(head) // 20)
+    has_controls = head.count("\0") > len(head) // 100 or len(_CONTROL.findall(head)) > max(
+        2, len(head) // 20
+    )
+    return has_controls or head.startswith(_DOCUMENT_SIGNATURES)
 
 
 def _encoding(sample: bytes, *, whole: bool) -> str:
     from charset_normalizer import from_bytes
 
     # Taking damaged UTF-8 for Windows-1252 would garble its good lines, and hide the bad one.
-    wide = b"\0" in sample or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
+    wide = _is_wide(sample)
     candidates = _WIDE if wide else _NARROW[:1] if _UTF8_QUOTE_OR_ACCENT.search(sample) else _NARROW
     if not whole:
         sample = sample[: sample.rfind(b" ") & ~1] if wide else _LAST_CHARACTER.sub(b"", sample)
@@ -52,6 +55,16 @@ def _encoding(sample: bytes, *, whole: bool) -> str:
     matches = from_bytes(sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
     fitting = {match.encoding for match in matches if match.bom or not wide or _is_latin(str(match))}
     return next((name for name in candidates if name in fitting), "utf_8")
+
+
+def _not_utf8(block: bytes) -> bytes:
+    if _UTF8_QUOTE_OR_ACCENT.search(block):
+        raise UnicodeError("UTF-8 follows Windows-1252")
+    return block
+
+
+def _is_wide(sample: bytes) -> bool:
+    return sample.count(0) > len(sample) // 4 or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
 
 
 def _is_latin(text: str) -> bool:

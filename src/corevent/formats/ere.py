@@ -32,7 +32,7 @@ def open_text(source: Source, declared: str | None) -> Source:
     """Open the source document of an LDC annotation file, by the file's name or the id that it declares."""
     stem = stem_of(source.path)
     path = markup.find_source(source, stem) or markup.find_source(source, declared or stem)
-    if path is None or path.absolute() == source.path.absolute():
+    if path is None:
         raise source.error(
             f"its source text ({declared or stem}.xml, .txt, .cmp.txt or .sgm) was not found. "
             "Name the folder of source documents with --source-texts."

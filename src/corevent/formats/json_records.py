@@ -3,7 +3,7 @@
 import json
 import re
 from collections.abc import Callable, Iterator
-from itertools import chain
+from itertools import chain, islice
 from typing import Any
 
 from corevent.document import Document
@@ -22,7 +22,7 @@ _SEPARATORS = re.compile(r"[\s,]*")
 def read_records(source: Source, build: Callable[[Record, str], Document]) -> Iterator[Document | InputError]:
     """Make a document of each object. `build` is given the id to use if the object has none."""
     values = _spread(source) if _SPREAD.match(source.head) else _lines(source)
-    ahead = [item for item in (next(values, None), next(values, None)) if item is not None]
+    ahead = list(islice(values, 2))
     for line, number, value in chain(ahead, values):
         source.line = line
         if isinstance(value, InputError):

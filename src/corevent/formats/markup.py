@@ -22,7 +22,7 @@ _QUOTE_EDGE = re.compile(r"<(/?)(?:block)?quote\b[^<>]*+(?<!/)>|(</post>)", re.I
 _DOC_ID = re.compile(r"""<doc\s[^<>]*?\bid=["']([^"'<>]+)["']""", re.IGNORECASE)
 _FORUM = re.compile(r"<post\s[^<>]*?\bauthor=|<POST>")
 _NEWSWIRE = re.compile(r"<DOC[\s>]")
-_SOURCE_FOLDERS = ("source", "sources", "src")
+_SOURCE_FOLDERS = ("source", "sources")
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -68,7 +68,7 @@ def find_source(source: Source, id: str) -> Path | None:
     for place, deep in places:
         if (key := ("source texts", place, deep)) not in source.shared:
             source.shared[key] = _index(place, deep) if place.is_dir() else {}
-        if (path := source.shared[key].get(id)) is not None:
+        if (path := source.shared[key].get(id)) is not None and path.absolute() != source.path.absolute():
             return path
     return None
 

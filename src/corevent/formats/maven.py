@@ -10,7 +10,7 @@ from corevent.errors import CoreventError, InputError
 from corevent.formats.json_records import Record, member, read_records
 from corevent.formats.notes import shorten
 from corevent.formats.source import Source
-from corevent.formats.tokens import join_tokens
+from corevent.formats.tokens import join_sentences, join_tokens
 
 _QUOTE = re.compile(r"""``|''|["“”]""")
 _SPACE = re.compile(r"\s*")
@@ -21,7 +21,7 @@ def read(source: Source) -> Iterator[Document | InputError]:
 
 
 def _document(annotations: bool, record: Record, id: str) -> Document:
-    text, tokens = _text(record)
+    text, tokens = join_sentences(_placed(sentence, words) for sentence, words in _sentences(record))
     extra = {"title": record["title"]} if "title" in record else {}
     id = str(record.get("id") or id)
     if not annotations:
@@ -45,19 +45,12 @@ def _document(annotations: bool, record: Record, id: str) -> Document:
     return Document(text, sorted(mentions, key=lambda mention: mention.start), id=id, extra=extra)
 
 
-def _text(record: Record) -> tuple[str, list[list[Span]]]:
-    """Join the sentences, and find each token in the result."""
-    parts, tokens, length = [], [], 0
-    for sentence, words in _sentences(record):
-        if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
-            raise CoreventError('"tokens" must hold a list of strings for each sentence.')
-        spans = _align(sentence, words) if isinstance(sentence, str) else None
-        if spans is None:
-            sentence, spans = join_tokens(words)
-        parts.append(sentence)
-        tokens.append([(length + start, length + end) for start, end in spans])
-        length += len(sentence) + 1
-    return " ".join(parts), tokens
+def _placed(sentence: Any, words: Any) -> tuple[str, list[Span]]:
+    """Keep a sentence as it was written if its tokens can be found in it, or else rejoin them."""
+    if not isinstance(words, list) or not all(isinstance(word, str) for word in words):
+        raise CoreventError('"tokens" must hold a list of strings for each sentence.')
+    spans = _align(sentence, words) if isinstance(sentence, str) and sentence else None
+    return join_tokens(words) if spans is None else (sentence, spans)
 
 
 def _sentences(record: Record) -> list[tuple[Any, Any]]:

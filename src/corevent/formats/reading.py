@@ -9,7 +9,8 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import InputError
 from corevent.formats import registry
-from corevent.formats.listing import Entry, list_entries, text_beside
+from corevent.formats.folders import text_beside
+from corevent.formats.listing import Entry, list_entries
 from corevent.formats.notes import Notes, shorten
 from corevent.formats.options import ReadOptions
 from corevent.formats.recognition import recognise
@@ -95,7 +96,9 @@ class Records(Iterator[Document | InputError]):
                 with closing(source):
                     for record in _records_of(source, format):
                         yield record if isinstance(record, InputError) else _admit(record, source, seen)
-                self._finished, self._source = self.position, None
+                # A brat file is not even opened when annotations are not wanted.
+                size = source.position or (path.stat().st_size if path.is_file() else 0)
+                self._finished, self._source = self._finished + size, None
         notes.flush()
 
 

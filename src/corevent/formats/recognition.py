@@ -7,8 +7,9 @@ from corevent.formats.source import Source
 
 _CASIE = re.compile(r'(?<!\\)"cyberevent"\s*:|(?<!\\)"sourcefile"\s*:')
 _MAVEN = re.compile(r'(?<!\\)"content"\s*:\s*\[\s*\{\s*"(?:sentence|tokens)"|(?<!\\)"tokens"\s*:\s*\[\s*\[')
+_CONTENT_KEY = re.compile(r'(?<!\\)"content"\s*:')
 _TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
-_BIO_LINE = re.compile(r"\S+(?:[ \t]+\S+)*?[ \t]+(?:O|[BI](?:-\S+)?)\s*")
+_BIO_LINE = re.compile(r"\S+(?:[ \t]+\S+)*?[ \t]+(?:O|[BI]|[BIES]-\S+)\s*")
 _SAMPLE = 1 << 16
 
 
@@ -31,7 +32,7 @@ def recognise(source: Source) -> str:
 
 def _json_dialect(head: str, source: Source) -> str:
     if source.options.text_field is None:
-        if _CASIE.search(head):
+        if _CASIE.search(head) and _CONTENT_KEY.search(head):
             return "casie"
         if _MAVEN.search(head) and not _TEXT_KEY.search(head.lstrip().partition("\n")[0]):
             return "maven"
@@ -43,8 +44,9 @@ def _is_bio(head: str) -> bool:
     rows = [line for line in lines if not line.startswith(("# ", "-DOCSTART-"))]
     if len(rows) < 2:
         return head.startswith("-DOCSTART-")
-    is_regular = len({len(row.split()) for row in rows}) == 1
-    return is_regular and all(map(_BIO_LINE.fullmatch, rows)) and any(row.split()[-1] != "I" for row in rows)
+    tags = {row.split()[-1] for row in rows}
+    is_regular = len({len(row.split()) for row in rows}) == 1 and all(map(_BIO_LINE.fullmatch, rows))
+    return is_regular and (any("-" in tag for tag in tags) or ("O" in tags and len(rows) > 2))
 
 
 def _has_header(head: str, text_field: str | None) -> bool:

@@ -42,7 +42,9 @@ _FORMATS = (
     Format("ace", (".apf.xml",), _XML + r"<source_file\b"),
     Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name="),
     Format(
-        "markup", (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml"), f"(?i){_XML}<(?:doc|html|post)[ >]"
+        "markup",
+        (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml", ".cmp.txt"),
+        f"(?i){_XML}<(?:doc|html|post|headline)[ >]",
     ),
     Format(
         "jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:', writes=True

@@ -192,7 +192,8 @@ def stem_of(path: Path) -> str:
         return "stdin"
     bare = Path(path.stem) if path.suffix.lower() == ".gz" else path
     inner = Path(bare.stem)
-    return inner.stem if inner.suffix.lower() in _COMPOUND_SUFFIXES else bare.stem
+    is_compound = inner.suffix.lower() in _COMPOUND_SUFFIXES and bare.suffix != ".ann"
+    return inner.stem if is_compound else bare.stem
 
 
 def _lines_of(chunk: str, end: str) -> list[str]:

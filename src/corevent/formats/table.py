@@ -5,7 +5,8 @@ import re
 from collections import deque
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass
-from itertools import islice
+from functools import cached_property
+from itertools import islice, zip_longest
 
 from corevent.errors import InputError
 from corevent.formats.source import Source
@@ -24,7 +25,7 @@ class Header:
     is_spaced: bool = False
     """Whether the file was typed with a space after each separator."""
 
-    @property
+    @cached_property
     def names(self) -> list[str]:
         """A name of its own for each column, though a cell be blank or repeated."""
         names: dict[str, None] = {}
@@ -34,6 +35,11 @@ class Header:
                 name = f"{name} ({number})"
             names[name] = None
         return list(names)
+
+    def label(self, row: list[str]) -> dict[str, str]:
+        """Name a row's cells. A column with no header counts only where it holds something."""
+        columns = zip_longest(self.names, self.cells, row, fillvalue="")
+        return {name: cell for name, heading, cell in columns if cell or heading.strip()}
 
 
 def find_header(source: Source, wanted: Callable[[list[str]], bool]) -> Header | None:

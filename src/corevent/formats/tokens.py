@@ -55,14 +55,24 @@ def join_tokens(tokens: Iterable[str]) -> tuple[str, list[Span]]:
     parts: list[str] = []
     spans: list[Span] = []
     length = 0
-    for token in tokens:
-        if parts and parts[-1] not in _OPENING and not _CLOSING.fullmatch(token):
+    for token in map(str.strip, tokens):
+        if token and parts and parts[-1] not in _OPENING and not _CLOSING.fullmatch(token):
             parts.append(" ")
             length += 1
-        parts.append(token)
+        parts += [token] if token else []
         spans.append((length, length + len(token)))
         length += len(token)
     return "".join(parts), spans
+
+
+def join_sentences(sentences: Iterable[tuple[str, list[Span]]]) -> tuple[str, list[list[Span]]]:
+    """Join sentences with spaces, and move the spans of their tokens along."""
+    parts, tokens, length = [], [], 0
+    for sentence, spans in sentences:
+        parts.append(sentence)
+        tokens.append([(length + start, length + end) for start, end in spans])
+        length += len(sentence) + 1
+    return " ".join(parts), tokens
 
 
 def _cut(token: Span, edges: list[int]) -> Iterator[Span]:

@@ -13,7 +13,7 @@ from corevent.errors import CoreventError
 from corevent.formats import registry
 from corevent.formats.layers import LAYERS
 from corevent.formats.listing import as_path
-from corevent.formats.notes import warn
+from corevent.formats.notes import some, warn
 from corevent.formats.options import WriteOptions
 from corevent.formats.output import Output, is_device, staged_folder, text_stream
 from corevent.formats.selection import select
@@ -39,6 +39,7 @@ def write(
         if name == "brat":
             with staged_folder(path) as folder:
                 writer.write(watched, replace(output, folder=folder))
+                _warn_of_leftovers(path, folder)
         else:
             # In a JSON string, the backslash form of a lone surrogate is its proper escape.
             with text_stream(path, errors="backslashreplace" if name == "jsonl" else "replace") as stream:
@@ -50,7 +51,7 @@ def write(
             f"{path}: cannot write it: {error.strerror or error}. It was left as it was."
         ) from error
     if output.lost:
-        warn(f"{name} cannot hold {', '.join(output.lost)}. Write JSONL to keep everything.")
+        warn(f"{name} cannot hold {_either(list(output.lost))}. Write JSONL to keep everything.")
 
 
 def check_target(
@@ -80,7 +81,7 @@ def _format_of(path: Path, typed: str) -> str:
         return name
     if is_device(path):
         return "jsonl"
-    if path.is_dir() or typed.endswith(("/", os.sep)):
+    if (path / "annotation.conf").exists() or typed.endswith(("/", os.sep)):
         return "brat"
     raise CoreventError(
         f"{path}: the name does not say which format to write. End it in .jsonl, .csv, .tsv, .html, .tbf, "
@@ -115,6 +116,15 @@ def _overwriting(path: Path, inputs: Iterable[str | PathLike[str]]) -> str | Non
         if given != STANDARD_STREAM and path in (resolved := given.resolve(), resolved.parent):
             return f"writing here would replace the input {given}. Choose another name for the output."
     return None
+
+
+def _warn_of_leftovers(target: Path, staged: Path) -> None:
+    if earlier := sorted(path.name for path in target.glob("*.ann") if not (staged / path.name).exists()):
+        warn(f"{target} also holds earlier documents, which were left there: {some(earlier)}")
+
+
+def _either(things: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
 
 
 def _checked(documents: Any) -> Iterator[Document]:

@@ -1,0 +1,106 @@
+import gzip
+import io
+import random
+import sys
+
+import pytest
+from hypothesis import given
+from hypothesis import strategies as st
+
+import corevent
+from corevent import CoreventError
+from tests.formats.samples import save
+
+TEXTS = [
+    "£5",
+    "né",
+    "It’s a “coup” – naïve\r\nor not\r",
+    "ÀÉ××÷÷¤¤",
+    "plain " * 30_000 + "£",
+    "£" * 200_000,
+    "",
+]
+
+
+@pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
+@pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
+def test_text_is_the_same_in_every_encoding(tmp_path, text, encoding):
+    assert corevent.read(save(tmp_path / "a.txt", text.encode(encoding)))[0].text == text
+
+
+@pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
+def test_utf16_needs_no_mark(tmp_path, encoding):
+    text = "It’s 😀 over. " * 20_000
+    assert corevent.read(save(tmp_path / "a.txt", text.encode(encoding)))[0].text == text
+
+
+@given(text=st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])), padding=st.integers(0, 3))
+def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path, text, padding):
+    # Long enough that blocks end inside characters.
+    for whole in ("x" + text, "x" * (padding + 1) + text * (140_000 // (len(text.encode()) + 1))):
+        assert corevent.read(save(tmp_path / "a.txt", whole), format="text")[0].text == whole
+
+
+def test_a_named_encoding_is_used(tmp_path):
+    path = save(tmp_path / "a.txt", "café".encode("mac-roman"))
+    assert corevent.read(path, encoding="mac-roman")[0].text == "café"
+    with pytest.raises(CoreventError, match="no encoding 'klingon'"):
+        corevent.read(path, encoding="klingon")
+
+
+def test_a_bad_byte_in_utf8_is_named_by_its_line(tmp_path):
+    with pytest.raises(CoreventError, match=r"a.txt, line 2: .*--encoding"):
+        corevent.read(save(tmp_path / "a.txt", "It’s fine.\n".encode() + b"caf\xe9\n"))
+
+
+def test_utf8_after_windows_1252_is_refused_not_garbled(tmp_path):
+    with pytest.raises(CoreventError, match="--encoding"):
+        corevent.read(save(tmp_path / "a.txt", b"caf\xe9 " * 40_000 + "It’s".encode()))
+
+
+@pytest.mark.parametrize(
+    "content",
+    [
+        b"\x89PNG\r\n\x1a\n\0\0\0\rIHDR",
+        bytes(range(256)),
+        random.Random(0).randbytes(5000),
+        b"%PDF-1.7\n",
+        bytes(99),
+    ],
+    ids=["png", "all", "random", "pdf", "zeros"],
+)
+@pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.csv", "a"])
+def test_binary_files_are_refused(tmp_path, name, content):
+    with pytest.raises(CoreventError, match=f"{name}: this is a binary file"):
+        corevent.read(save(tmp_path / name, content))
+
+
+def test_a_stray_nul_does_not_make_a_text_binary(tmp_path):
+    text = "A fixed-width export left this. " * 5 + "\0"
+    assert corevent.read(save(tmp_path / "a.txt", text))[0].text == text
+
+
+def test_gzip_is_known_by_its_content(tmp_path):
+    packed = gzip.compress('{"text": "café"}\n'.encode("utf-16"))
+    for name in ("a.jsonl.gz", "a.jsonl"):
+        assert corevent.read(save(tmp_path / name, packed)) == [corevent.Document("café", id="a")]
+    with pytest.raises(CoreventError, match="cut short"):
+        corevent.read(save(tmp_path / "b.jsonl.gz", packed[:-9]))
+
+
+@pytest.mark.parametrize(
+    ("content", "expected"),
+    [
+        ("It fell.\r\n", ("stdin", "It fell.\r\n")),
+        ("{sic} It fell.", ("stdin", "{sic} It fell.")),
+        ("Well, text me, he said.", ("stdin", "Well, text me, he said.")),
+        ("Plan B\nVitamin B\n", ("stdin", "Plan B\nVitamin B\n")),
+        ('{"id": "a", "text": "It fell."}', ("a", "It fell.")),
+        ("id,text\na,It fell.\n", ("a", "It fell.")),
+        ("It\tO\nfell\tB-Motion\n", ("stdin", "It fell")),
+    ],
+)
+def test_standard_input_is_recognised_by_content(monkeypatch, content, expected):
+    monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content.encode())))
+    [document] = corevent.read("-")
+    assert (document.id, document.text) == expected
