@@ -117,6 +117,14 @@ def test_without_resume_the_work_is_done_again_with_a_warning(corpus, whole, out
     assert out.read_bytes() == whole
 
 
+def test_much_work_is_not_dropped_for_a_forgotten_flag(corpus, out, monkeypatch):
+    interrupt(corpus, out)
+    monkeypatch.setattr("corevent.batch.journal._PRECIOUS_BYTES", 1000)
+    with pytest.raises(CoreventError, match="Add --resume"):
+        run(Fake(), corpus, out)
+    assert run(Fake(), corpus, out, resume=True, workers=1).resumed >= 60
+
+
 def test_a_folder_of_the_users_own_is_left_alone(corpus, out):
     own = out.with_name("out.jsonl.partial") / "notes.txt"
     own.parent.mkdir()

@@ -51,7 +51,8 @@ def test_only_the_flags_that_were_given_reach_the_system(shell, calls):
 
 @pytest.mark.parametrize(("flags", "resumed"), [([], True), (["--resume"], True), (["--no-resume"], False)])
 def test_checkpoints_last_until_the_model_is_saved(shell, calls, flags, resumed):
-    assert shell("train", "gold.jsonl", "-o", "mine/", "--seed", "13").status == 130
+    interrupted = shell("train", "gold.jsonl", "-o", "mine/", "--seed", "13")
+    assert (interrupted.status, "mine.checkpoints" in interrupted.err) == (130, True)
     assert Path("mine.checkpoints").exists()
     assert shell("train", "gold.jsonl", "-o", "mine", *flags).status == 0
     assert (calls[1]["resumed"], Path("mine.checkpoints").exists()) == (resumed, False)

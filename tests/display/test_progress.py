@@ -35,6 +35,15 @@ def test_a_log_gets_a_few_plain_lines(monkeypatch):
     assert len(lines) < 12
 
 
+def test_the_time_left_goes_by_the_work_of_this_run(monkeypatch):
+    log = io.StringIO()
+    progress = ConsoleProgress(Console(file=log))
+    for second, share in ((0, None), (1, 0.5), (11, 0.6)):
+        monkeypatch.setattr("corevent.display.progress.monotonic", lambda now=second: now)
+        progress.update("Extracting", share, "resumed")
+    assert log.getvalue() == "Extracting: 60%, resumed, 40 s left\n"
+
+
 def test_a_short_task_leaves_a_log_alone(monkeypatch):
     assert follow(io.StringIO(), monkeypatch, 2) == ""
 

@@ -22,6 +22,8 @@ from corevent.errors import CoreventError, CoreventWarning
 
 FORMAT_VERSION = 1
 
+# Minutes of work: more than a forgotten flag should cost.
+_PRECIOUS_BYTES = 100_000_000
 _OWN_FILES = {"log", "documents", ".DS_Store"}
 
 
@@ -73,7 +75,12 @@ class Journal:
         self._truncate(*ends)
 
     def restart(self) -> None:
-        """Begin anew, in place of any earlier run."""
+        """Begin anew, in place of any earlier run that is quick to do again."""
+        if self._documents.tell() > _PRECIOUS_BYTES:
+            raise CoreventError(
+                f"{self.folder} holds {self._documents.tell() / 1e6:,.0f} MB of an unfinished run. "
+                "Add --resume to continue it, or delete that folder to start afresh."
+            )
         if self._documents.tell():
             message = f"starting afresh, since --resume was not given: the work in {self.folder} is dropped."
             warnings.warn(message, CoreventWarning, stacklevel=3)
@@ -103,7 +110,7 @@ class Journal:
         """Make the error for a job that is not the one that was interrupted."""
         return CoreventError(
             f"cannot resume from {self.folder}: {changed} changed since that run began. "
-            "Undo the change, or leave out --resume to start afresh."
+            "Undo the change, or delete that folder to start afresh."
         )
 
     @contextmanager

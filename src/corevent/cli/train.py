@@ -69,9 +69,14 @@ def train(
     documents = formats.iter_documents(inputs, format=source_format, **reading)
     held = formats.iter_documents(dev, format=source_format, **reading) if dev else None
     with ConsoleProgress(messages(quiet)) as progress:
-        extractor = training.train(
-            documents, dev=held, system=system, seed=seed, progress=progress, **settings
-        )
+        try:
+            extractor = training.train(
+                documents, dev=held, system=system, seed=seed, progress=progress, **settings
+            )
+        except KeyboardInterrupt as interruption:
+            if "checkpoints" in settings and Path(settings["checkpoints"]).is_dir():
+                interruption.add_note(f"The same command goes on from {settings['checkpoints']}.")
+            raise
     extractor.save(output)
     if checkpoints is not None:
         shutil.rmtree(checkpoints, ignore_errors=True)

@@ -29,15 +29,16 @@ def duration(seconds: float) -> str:
 @dataclass
 class _Task:
     began: float
-    first_share: float
     next_shown: float
     logged: bool = False
+    first: tuple[float, float] | None = None
+    """When a share was first known, and that share: a resumed task does not begin at nothing."""
 
     def time_left(self, share: float, now: float) -> str | None:
-        gained = share - self.first_share
-        if gained <= 0 or share >= 1:
+        if self.first is None or not self.first[1] < share < 1:
             return None
-        return f"{duration((now - self.began) * (1 - share) / gained)} left"
+        then, before = self.first
+        return f"{duration((now - then) * (1 - share) / (share - before))} left"
 
 
 class ConsoleProgress(Progress):
@@ -78,8 +79,10 @@ class ConsoleProgress(Progress):
         """Show the share of a task that is done, if it is known, with some words and the time left."""
         now = monotonic()
         if name not in self._tasks:
-            self._tasks[name] = _Task(now, share or 0, now if self._bar else now + _LOG_SECONDS[0])
+            self._tasks[name] = _Task(now, now if self._bar else now + _LOG_SECONDS[0])
         task = self._tasks[name]
+        if task.first is None and share is not None:
+            task.first = now, share
         if now < task.next_shown:
             return
         parts = [detail] if share is None else [f"{share:.0%}", detail, task.time_left(share, now)]
