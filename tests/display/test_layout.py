@@ -31,6 +31,12 @@ def test_each_piece_of_each_mention_has_a_tag_under_exactly_its_words(document):
     assert found == [document.text[start:end] for start, end in spans]
 
 
+def test_only_a_comparison_is_cut_into_sentences():
+    side = Side(Document("Mr. Ito left. Rain fell.\nThe end."))
+    assert [words(row[0]) for row in rows([side])] == ["Mr. Ito left. Rain fell.\n", "The end."]
+    assert [words(row[0]) for row in rows([side, side])] == ["Mr. Ito left. ", "Rain fell.\n", "The end."]
+
+
 def test_punctuation_stays_with_its_trigger():
     (stack,) = Side(Document('A "raid", then', [Mention(3, 7)])).stacks
     assert words([stack]) == '"raid",'

@@ -12,6 +12,8 @@ from corevent.document import Chain, Document, Mention, Span
 # Steps of the golden angle keep neighbouring chains far apart in hue, however many there are.
 _FIRST_HUE, _HUE_STEP = 40, 137.5
 _LEADING, _TRAILING = re.compile(r"[^\w\s]{0,3}\Z"), re.compile(r"[^\w\s]{0,3}")
+_LINE_END = re.compile(r"\n(?!\Z)")
+_SENTENCE_END = re.compile(rf"""{_LINE_END.pattern}|[a-z\d]{{3}}[.!?]["”’]? +(?=["“‘]?[A-Z])""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -60,7 +62,7 @@ class Side:
         self.document = document
         self.name = name
         hues = _hues(document.chains, like.events if like else [])
-        self.events = [
+        self.events: list[Event] = [
             Event(f"{name[:1]}{number}", number, hues.get(number), chain, triggers(chain, document.text))
             for number, chain in enumerate(document.chains)
         ]
@@ -88,11 +90,10 @@ class Side:
 
 
 def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
-    """Yield the text line by line, with a cell for each side, so that the sides stay level."""
+    """Yield the text line by line or, to keep several sides level, sentence by sentence with a cell each."""
     texts = [side.document.text for side in sides]
-    ends = (
-        [found.end() for found in re.finditer("\n(?=.)", texts[0], re.DOTALL)] if len(set(texts)) == 1 else []
-    )
+    pattern = _LINE_END if len(sides) == 1 else _SENTENCE_END
+    ends = [found.end() for found in pattern.finditer(texts[0])] if len(set(texts)) == 1 else []
     cuts = [end for end in ends if all(side.can_cut(end) for side in sides)]
     for start, end in pairwise([0, *cuts, max(map(len, texts))]):
         yield [side.line(start, end) for side in sides]
