@@ -53,7 +53,7 @@ def test_blanc_counts_equal_those_of_listing_every_pair(key, response):
 def test_every_way_of_assigning_finds_the_best_total(table):
     best = max(sum(table.get(cell, 0) for cell in enumerate(order)) for order in permutations(range(5)))
     assert assignment.best_total(table) == pytest.approx(best)
-    assert assignment._solve_sparse(table, 5, 5) == pytest.approx(best)
+    assert assignment._solve(table) == pytest.approx(best)
 
 
 def test_thousands_of_interlocking_chains():

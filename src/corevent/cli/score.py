@@ -8,9 +8,10 @@ from typing import Annotated, Any
 import typer
 
 from corevent import formats, scoring
-from corevent.cli.arguments import SourceFormat, reading_flags
+from corevent.cli.arguments import Quiet, SourceFormat, reading_flags
 from corevent.cli.flags import with_flags
-from corevent.cli.reporting import results
+from corevent.cli.reporting import messages, results
+from corevent.display.safe import one_line
 from corevent.display.scores import show_comparison, show_scores
 from corevent.display.scores_detail import show_details
 from corevent.document import Document
@@ -46,6 +47,7 @@ def score(
     ],
     *,
     as_json: Json = False,
+    quiet: Quiet = False,
     by_type: Annotated[bool, _section("--by-type", "Scores for each type.")] = False,
     confusion: Annotated[
         bool, _section("--confusion", "Which types and realis are taken for which.")
@@ -92,6 +94,7 @@ def score(
     )
     if html is not None:
         _write_page(key, response, Path(html).expanduser(), options.get("only_type", ()))
+        messages(quiet).out(f"Wrote {one_line(html)}", highlight=False)
     if as_json:
         print(json.dumps(result, indent=2))
     else:
@@ -110,6 +113,7 @@ def compare(
     second: Annotated[str, typer.Argument(metavar="SECOND", help="The other system's output.")],
     *,
     as_json: Json = False,
+    quiet: Quiet = False,
     white_list: WhiteList = None,
     source_format: SourceFormat = None,
     options: dict[str, Any],

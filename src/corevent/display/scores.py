@@ -1,6 +1,7 @@
 """Scores as tables for a person."""
 
 from collections.abc import Iterable, Iterator, Mapping, Sequence
+from itertools import zip_longest
 from typing import Any
 
 from rich.cells import cell_len
@@ -51,10 +52,7 @@ class Printer:
 
     def tables(self, *tables: Sequence[Sequence[str]]) -> None:
         """Print tables with the same columns. The first row of each is its header; figures align right."""
-        widths: dict[int, int] = {}
-        for row in (row for table in tables for row in table):
-            for place, cell in enumerate(row):
-                widths[place] = max(widths.get(place, 0), cell_len(cell))
+        widths = _widths(row for table in tables for row in table)
         for header, *rows in tables:
             self.console.print(Text(_line(header, widths), "bold underline"), soft_wrap=True)
             self.console.out("".join(_line(row, widths) + "\n" for row in rows), highlight=False)
@@ -103,6 +101,11 @@ def figures(score: Mapping[str, float]) -> list[str]:
     return [f"{score[name]:.2f}" for name in ("precision", "recall", "f1")]
 
 
+def table_width(table: Sequence[Sequence[str]]) -> int:
+    """Count the terminal columns that a table takes."""
+    return sum(width + len(_GUTTER) for width in _widths(table)) - len(_GUTTER)
+
+
 def _score_rows(
     result: Result, part: str, names: Mapping[str, str], intervals: Result
 ) -> Iterator[list[str]]:
@@ -146,7 +149,11 @@ def _footnotes(result: Result) -> Iterator[str]:
         yield f"Not scored, as gold has none: {', '.join(absent)}."
 
 
-def _line(cells: Iterable[str], widths: Mapping[int, int]) -> str:
+def _widths(rows: Iterable[Sequence[str]]) -> list[int]:
+    return [max(map(cell_len, column)) for column in zip_longest(*rows, fillvalue="")]
+
+
+def _line(cells: Iterable[str], widths: Sequence[int]) -> str:
     padded = [
         " " * (widths[place] - cell_len(cell)) + cell if place else cell + " " * (widths[0] - cell_len(cell))
         for place, cell in enumerate(cells)

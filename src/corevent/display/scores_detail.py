@@ -9,7 +9,8 @@ from rich.cells import cell_len
 from rich.console import Console
 from rich.text import Text
 
-from corevent.display.scores import Printer, Result, figures
+from corevent.display.scores import Printer, Result, figures, table_width
+from corevent.display.wording import counted
 
 _FEWEST_LABELS = 3
 _KIND_WIDTH = 14
@@ -64,31 +65,32 @@ def _sizes(row: Result) -> list[str]:
 
 
 def _confusion(layer: str, labels: Sequence[str], counts: Sequence[Sequence[int]], printer: Printer) -> None:
-    """Number the columns, and pool the rarer labels that do not fit across the terminal."""
-    *names, none = map(printer.clean, labels)
-    margin = max(map(cell_len, [f"Gold {layer}", *names])) + len(f"{len(names)} ")
-    column = max(len("rest"), len(str(sum(map(sum, counts))))) + 2
-    room = (printer.console.width - margin) // column - 1
-    shown = len(names) if len(names) <= room else min(len(names), max(_FEWEST_LABELS, room - 1))
-    groups = {str(place + 1): [place] for place in range(shown)}
-    if shown < len(names):
-        groups["rest"] = list(range(shown, len(names)))
-    groups[none] = [len(names)]
+    """Show as many of the commonest labels as fit across the terminal, and pool the rest."""
+    names, width = [printer.clean(label) for label in labels], printer.console.width
+    shown = min(len(names) - 1, max(_FEWEST_LABELS, width // 4))
+    while table_width(table := _matrix(layer, names, counts, shown)) > width and shown > _FEWEST_LABELS:
+        shown -= 1
+    printer.tables(table)
+    note = 'Columns are predictions. The column "none" holds misses, the row "none" false alarms.'
+    if pooled := len(names) - 1 - shown:
+        note += f' "rest" pools {counted(pooled, "rarer label")}; --json has them all.'
+    printer.note(note, "dim")
+
+
+def _matrix(layer: str, names: Sequence[str], counts: Sequence[Sequence[int]], shown: int) -> list[list[str]]:
+    """Head the columns with the numbers of their rows, as names are too wide."""
+    none = len(names) - 1
+    groups = {str(place + 1): range(place, place + 1) for place in range(shown)}
+    groups |= {"rest": range(shown, none)} if shown < none else {}
+    groups[names[none]] = range(none, none + 1)
     rows = [
         [
             f"{name:>{len(str(shown))}} {names[gold[0]]}" if name.isdigit() else name,
-            *(
-                str(sum(counts[g][p] for g in gold for p in predicted) or ".")
-                for predicted in groups.values()
-            ),
+            *(str(sum(counts[g][p] for g in gold for p in column) or ".") for column in groups.values()),
         ]
         for name, gold in groups.items()
     ]
-    printer.tables([[f"Gold {layer}", *groups], *rows])
-    note = 'Columns are predictions. The column "none" holds misses, the row "none" false alarms.'
-    if shown < len(names):
-        note += f' "rest" pools {len(names) - shown} rarer labels; --json has them all.'
-    printer.note(note, "dim")
+    return [[f"Gold {layer}", *groups], *rows]
 
 
 def _mistakes(mistakes: Sequence[Result], printer: Printer) -> None:
@@ -120,9 +122,13 @@ def _describe(mistake: Result, printer: Printer) -> list[Text]:
 
 
 def _in_context(side: str, mention: Mapping[str, Any], printer: Printer) -> Text:
-    place = f"{mention['start']}-{mention['end']}".ljust(12)
+    place = f"{mention['start']}-{mention['end']} ".ljust(12)
     # The brackets keep the spaces beside the mention from being trimmed.
     before, after = printer.clean(mention["before"] + "["), printer.clean("]" + mention["after"])
     words = printer.clean(mention["text"])
     room = max(12, (printer.console.width - _KIND_WIDTH - len(place) - cell_len(words)) // 2)
-    return Text.assemble((place, "dim"), before[-room:], (words, _STYLES[side]), after[:room])
+    if len(before) > room:
+        before = before[-room - 1 :].split(" ", 1)[-1]
+    if len(after) > room:
+        after = after[: room + 1].rsplit(" ", 1)[0]
+    return Text.assemble((place, "dim"), before, (words, _STYLES[side]), after)

@@ -1,42 +1,66 @@
-"""The best one-to-one assignment of clusters, which CEAF needs."""
+"""The best one-to-one assignment of clusters, which CEAF needs.
 
+Clusters overlap so sparsely that nearly all of a document's table can be settled pair by pair. That keeps
+a long document linear, and spares most runs SciPy's import, which takes longer than scoring a corpus.
+"""
+
+from collections import defaultdict
 from collections.abc import Mapping
 
-_DENSE_CELLS = 250_000
+Weights = Mapping[tuple[int, int], float]
+
+_FEW_CELLS = 20
 
 
-def best_total(weights: Mapping[tuple[int, int], float]) -> float:
+def best_total(weights: Weights) -> float:
     """Return the largest sum of positive weights, using each row and each column at most once."""
-    for side in (0, 1):
-        # Where no two rows (or columns) want the same partner, each can have its favourite.
-        favourites: dict[int, tuple[float, int]] = {}
-        for cell, weight in weights.items():
-            if cell[side] not in favourites or weight > favourites[cell[side]][0]:
-                favourites[cell[side]] = weight, cell[1 - side]
-        if len({partner for _, partner in favourites.values()}) == len(favourites):
-            return sum(weight for weight, _ in favourites.values())
-    return _solve(weights)
+    settled, rest = _peel(weights)
+    if not rest:
+        return settled
+    if len(rest) > _FEW_CELLS:
+        return settled + _solve(rest)
+    (row, column), weight = rest.popitem()
+    others = {cell: value for cell, value in rest.items() if cell[0] != row and cell[1] != column}
+    return settled + max(best_total(rest), weight + best_total(others))
 
 
-def _solve(weights: Mapping[tuple[int, int], float]) -> float:
-    import numpy as np
-    from scipy.optimize import linear_sum_assignment
+def _peel(weights: Weights) -> tuple[float, dict[tuple[int, int], float]]:
+    """Settle each row or column that has one possible partner. Return their total, and the cells left.
 
-    rows, columns = zip(*weights, strict=True)
-    height, width = max(rows) + 1, max(columns) + 1
-    if height * width > _DENSE_CELLS:
-        return _solve_sparse(weights, height, width)
-    matrix = np.zeros((height, width))
-    matrix[rows, columns] = list(weights.values())
-    return float(matrix[linear_sum_assignment(matrix, maximize=True)].sum())
+    It gets that partner, whose other cells then count only for what they would gain over it.
+    """
+    # Rows are numbered from 0 upwards, and columns from -1 downwards.
+    partners: dict[int, dict[int, float]] = defaultdict(dict)
+    for (row, column), weight in weights.items():
+        partners[row][~column] = partners[~column][row] = weight
+    total = 0.0
+    leaves = [node for node, own in partners.items() if len(own) == 1]
+    for leaf in leaves:
+        if not partners[leaf]:
+            continue
+        ((hub, taken),) = partners[leaf].items()
+        total += taken
+        for rival, weight in list(partners[hub].items()):
+            if weight > taken:
+                partners[hub][rival] = partners[rival][hub] = weight - taken
+            else:
+                del partners[hub][rival], partners[rival][hub]
+                if len(partners[rival]) == 1:
+                    leaves.append(rival)
+        if len(partners[hub]) == 1:
+            leaves.append(hub)
+    return total, {(row, ~node): w for row, own in partners.items() if row >= 0 for node, w in own.items()}
 
 
-def _solve_sparse(weights: Mapping[tuple[int, int], float], height: int, width: int) -> float:
+def _solve(weights: Weights) -> float:
     from scipy.sparse import csr_matrix
     from scipy.sparse.csgraph import min_weight_full_bipartite_matching
 
+    height, width = (max(places) + 1 for places in zip(*weights, strict=True))
     # The solver matches every row, so each gets a spare column. It reads 0 as no edge, so all gain 1.
     cells = {**weights, **{(row, width + row): 0.0 for row in range(height)}}
-    matrix = csr_matrix(([weight + 1 for weight in cells.values()], tuple(zip(*cells, strict=True))))
+    # On whole numbers it cannot circle for ever among weights that differ only by rounding.
+    whole = [float(round((weight + 1) * 2**36)) for weight in cells.values()]
+    matrix = csr_matrix((whole, tuple(zip(*cells, strict=True))))
     rows, columns = min_weight_full_bipartite_matching(matrix, maximize=True)
     return sum(cells[cell] for cell in zip(rows.tolist(), columns.tolist(), strict=True))

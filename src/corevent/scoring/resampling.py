@@ -88,7 +88,7 @@ def paired_test(
 
 def flatten(result: Mapping[str, Any], prefix: str = "") -> dict[str, float]:
     """Name each figure by its path, as "exact.plain" or "coreference.conll". A score stands for its F1."""
-    flat = {}
+    flat: dict[str, float] = {}
     for name, value in result.items():
         if isinstance(value, dict):
             flat |= {prefix + name: value["f1"]} if "f1" in value else flatten(value, f"{prefix}{name}.")
