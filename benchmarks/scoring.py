@@ -7,6 +7,7 @@ The peer is scorch (`pip install scorch`), whose metric functions get the same c
 
 import importlib.util
 import random
+import resource
 import subprocess
 import sys
 import tempfile
@@ -73,12 +74,18 @@ def corpus(rng: random.Random) -> tuple[list[Document], list[Document]]:
     return gold, [spoilt(document, often_right(document), rng) for document in gold]
 
 
+def cpu_time() -> float:
+    """Seconds of this process and its children. Scoring uses one core, and this ignores others' work."""
+    children = resource.getrusage(resource.RUSAGE_CHILDREN)
+    return time.process_time() + children.ru_utime + children.ru_stime
+
+
 def best_time(work: Callable[[], object]) -> float:
     times = []
     for _ in range(REPEATS):
-        start = time.perf_counter()
+        start = cpu_time()
         work()
-        times.append(time.perf_counter() - start)
+        times.append(cpu_time() - start)
     return min(times)
 
 
@@ -119,7 +126,7 @@ def main() -> None:
     with tempfile.TemporaryDirectory() as scratch:
         gold, predicted = corpus(rng)
         paths = save(gold, predicted, Path(scratch))
-        print(f"700 documents of 25 nuggets, all metrics (best of {REPEATS})")
+        print(f"700 documents of 25 nuggets, all metrics (CPU time, best of {REPEATS})")
         print(
             f"  documents in memory             {best_time(lambda: corevent.score(gold, predicted)):5.2f} s"
         )
@@ -138,9 +145,9 @@ def main() -> None:
         for name, (key, response) in shapes.items():
             document = annotated("long", LONG, key, rng)
             paths = save([document], [spoilt(document, response, rng)], Path(scratch))
-            start = time.perf_counter()
+            start = cpu_time()
             memory = command(paths)
-            print(f"  {name:30}  {time.perf_counter() - start:5.2f} s, {memory:.0f} MB")
+            print(f"  {name:30}  {cpu_time() - start:5.2f} s, {memory:.0f} MB")
 
 
 if __name__ == "__main__":

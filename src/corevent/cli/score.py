@@ -1,7 +1,9 @@
 """`corevent score` and `corevent compare`."""
 
+import gc
 import json
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -38,8 +40,19 @@ def _section(name: str, help: str) -> Any:
     return typer.Option(name, help=help, rich_help_panel=_MORE)
 
 
+@contextmanager
+def _without_collection() -> Iterator[None]:
+    """Scoring makes many small objects and no cycles, so looking for cycles only costs time."""
+    gc.disable()
+    try:
+        yield
+    finally:
+        gc.enable()
+
+
 @reading_flags
 @with_flags("options", "Scoring", score=Settings)
+@_without_collection()
 def score(
     gold: Gold,
     predicted: Annotated[

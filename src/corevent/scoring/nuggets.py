@@ -115,10 +115,8 @@ def mappings(
     realis = [
         m for m in matches if agree(gold[m.gold].realis, predicted[m.predicted].realis, wildcard=wildcard)
     ]
-    both = filter(set(realis).__contains__, types)
-    return {
-        "plain": greedy(matches),
-        "type": greedy(types),
-        "realis": greedy(realis),
-        "type+realis": greedy(both),
-    }
+    both = list(filter(set(realis).__contains__, types))
+    plain = greedy(matches)
+    if len(plain) == len(matches):  # No nugget has two candidates, so none has to choose.
+        return {"plain": plain, "type": types, "realis": realis, "type+realis": both}
+    return {"plain": plain, "type": greedy(types), "realis": greedy(realis), "type+realis": greedy(both)}

@@ -56,7 +56,7 @@ class Pairing:
             ),
         ):
             if ids:
-                names = ", ".join(map(repr, ids[:_NAMED])) + (", ..." if len(ids) > _NAMED else "")
+                names = ", ".join(map(repr, ids[:_NAMED])) + (" and more" if len(ids) > _NAMED else "")
                 message = f"documents {what} ({len(ids)}): {names}. {outcome}"
                 warnings.warn(message, CoreventWarning, stacklevel=3)
 
