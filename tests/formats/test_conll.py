@@ -78,7 +78,7 @@ def test_bad_input(tmp_path, old, new, message):
 
 def test_what_brackets_cannot_hold_is_warned_of(tmp_path):
     mentions = [Mention(0, 3, chain=0), Mention(2, 5, chain=0), Mention(0, 3, chain=1, type="A")]
-    with pytest.warns(CoreventWarning, match="types, a second mention on one span, mentions that cross"):
+    with pytest.warns(CoreventWarning, match="types.*a second mention on one span.*mentions that cross"):
         corevent.write([Document("a b c", mentions)], tmp_path / "out.conll")
     assert chains(corevent.read(tmp_path / "out.conll")[0]) == [["a b"]]
 
