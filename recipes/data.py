@@ -1,6 +1,7 @@
 """Where recipes and benchmarks find the corpora."""
 
 import os
+import sys
 from pathlib import Path
 
 import corevent
@@ -11,3 +12,10 @@ SHARED = Path(os.environ.get("COREVENT_SHARED", Path(__file__).parents[2] / "sha
 def split(corpus: str, name: str) -> list[corevent.Document]:
     """Read the train, dev or test split of a corpus."""
     return corevent.read(SHARED / "corpora" / corpus / f"{name}.jsonl")
+
+
+class Printed(corevent.Progress):
+    """Shows training's notes."""
+
+    def note(self, message: str) -> None:
+        print(message, file=sys.stderr, flush=True)

@@ -1,7 +1,10 @@
-"""Find the events in English text: triggers, types, realis and coreference."""
+"""Find the events in English text: triggers, types, realis and coreference.
+
+These names are the whole public interface.
+"""
 
 import importlib
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from corevent.document import Chain, Document, Mention
 from corevent.errors import CoreventError, CoreventWarning
@@ -10,7 +13,11 @@ from corevent.progress import Progress
 from corevent.training import train
 from corevent.version import __version__
 
-_LAZY = {"read": "formats", "iter_documents": "formats", "write": "formats", "score": "scoring"}
+if TYPE_CHECKING:
+    from corevent.batch import Summary, map_bag, run
+    from corevent.formats import iter_documents, read, write
+    from corevent.integrations.dataframes import to_pandas
+    from corevent.scoring import compare, score
 
 __all__ = [
     "Chain",
@@ -20,13 +27,45 @@ __all__ = [
     "Extractor",
     "Mention",
     "Progress",
+    "Summary",
     "__version__",
+    "compare",
+    "iter_documents",
     "load",
+    "map_bag",
+    "read",
+    "run",
+    "score",
+    "to_pandas",
     "train",
+    "write",
 ]
 
+# Imported on first use, so that a program pays only for what it calls.
+_LAZY = {
+    **dict.fromkeys(["Summary", "map_bag", "run"], "batch"),
+    **dict.fromkeys(["iter_documents", "read", "write"], "formats"),
+    **dict.fromkeys(["compare", "score"], "scoring"),
+    "to_pandas": "integrations.dataframes",
+}
 
-def __getattr__(name: str) -> Any:
-    if name not in _LAZY:
-        raise AttributeError(name)
-    return getattr(importlib.import_module(f"corevent.{_LAZY[name]}"), name)
+if not TYPE_CHECKING:
+
+    def __getattr__(name: str) -> Any:
+        if name not in _LAZY:
+            raise AttributeError(f"module 'corevent' has no attribute {name!r}")
+        return getattr(importlib.import_module(f"corevent.{_LAZY[name]}"), name)
+
+
+def __dir__() -> list[str]:
+    return __all__
+
+
+def _notebook_html(document: Document) -> str:
+    from corevent.display.html import notebook_html
+
+    return notebook_html(document)
+
+
+# Attached here, so that the data structure need not know how it is shown.
+Document._repr_html_ = _notebook_html  # type: ignore[attr-defined]

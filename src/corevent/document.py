@@ -144,6 +144,11 @@ class Document:
             groups.setdefault(~place if mention.chain is None else mention.chain, []).append(mention)
         return tuple(Chain(tuple(group)) for group in groups.values())
 
+    @property
+    def has_text(self) -> bool:
+        """False when annotations were read without their source, and `text` only stands in for it."""
+        return self.extra.get("text_missing") is not True
+
     def with_mentions(self, mentions: Iterable[Mention]) -> "Document":
         """Return the same document with these mentions in place of its own."""
         return replace(self, mentions=mentions)  # type: ignore[arg-type]
@@ -151,6 +156,16 @@ class Document:
     def is_annotated(self, offset: int) -> bool:
         """Say whether annotators looked at this place in the text."""
         return self.annotated is None or any(start <= offset < end for start, end in self.annotated)
+
+
+def require_text(document: Document) -> Document:
+    """Refuse to read or learn from a document whose text is a stand-in."""
+    if not document.has_text:
+        raise CoreventError(
+            f"document {document.id!r} came without its text. Give the folder of source texts: "
+            "--source-texts FOLDER (source_texts= in Python)"
+        )
+    return document
 
 
 def _place(text: str, given: Iterable[Mention]) -> tuple[Mention, ...]:

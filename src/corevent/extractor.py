@@ -1,14 +1,16 @@
 """The object that users hold: a model, ready to read text."""
 
+import sys
 from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from functools import partial
+from multiprocessing import parent_process
 from numbers import Real
 from os import PathLike
 from typing import Any
 
 from corevent import store, systems
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, require_text
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.systems import Request
@@ -27,7 +29,13 @@ class Extractor:
     """
 
     def __init__(
-        self, model: Model, *, types: str | None = None, threshold: float | None = None, device: str = "cpu"
+        self,
+        model: Model,
+        *,
+        types: str | None = None,
+        threshold: float | None = None,
+        device: str = "cpu",
+        threads: int | None = None,
     ) -> None:
         inventories = list(model.manifest.types)
         if types is not None and types not in inventories:
@@ -37,6 +45,9 @@ class Extractor:
             raise CoreventError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
         if device not in DEVICES:
             raise CoreventError(f"the device must be {' or '.join(DEVICES)}, not {device!r}")
+        if threads is not None and not (isinstance(threads, int) and threads >= 1):
+            raise CoreventError(f"threads must be a whole number, 1 or more, not {threads!r}")
+        self.threads = threads
         self.model = model
         self.types = types or next(iter(inventories), None)
         self.threshold = threshold
@@ -63,7 +74,15 @@ class Extractor:
 
         A document's own mentions are ignored, unless `keep_mentions` keeps their spans, or
         `keep_labels` their spans, types and realis. A plain string's id is its position.
+        A pandas Series gives a Series of documents with the same index.
         """
+        pandas = sys.modules.get("pandas")
+        if pandas and isinstance(texts, pandas.Series | pandas.DataFrame):
+            from corevent.integrations.dataframes import pipe_series
+
+            return pipe_series(
+                texts, partial(self.pipe, keep_mentions=keep_mentions, keep_labels=keep_labels)
+            )
         if isinstance(texts, str | Document) or not isinstance(texts, Iterable):
             raise CoreventError(
                 "pipe takes a list of texts or documents. For one, call the extractor itself."
@@ -73,6 +92,8 @@ class Extractor:
             threshold=self.threshold,
             keep_mentions=keep_mentions or keep_labels,
             keep_labels=keep_labels,
+            # In a worker process, the other cores are its siblings'.
+            threads=self.threads or (1 if parent_process() else systems.usable_cores()),
         )
         return (document for batch in _batches(texts) for document in self._annotate(batch, request))
 
@@ -81,9 +102,9 @@ class Extractor:
         store.save(self.model, folder)
 
     def __reduce__(self) -> tuple[Any, ...]:
-        return partial(Extractor, types=self.types, threshold=self.threshold, device=self.device), (
-            self.model,
-        )
+        return partial(
+            Extractor, types=self.types, threshold=self.threshold, device=self.device, threads=self.threads
+        ), (self.model,)
 
     def __repr__(self) -> str:
         return f"Extractor(system={self.manifest.system!r}, types={self.types!r}, threshold={self.threshold})"
@@ -103,13 +124,19 @@ def load(
     threshold: float | None = None,
     revision: str | None = None,
     device: str = "cpu",
+    threads: int | None = None,
 ) -> Extractor:
     """Open the embedded model, a model's folder, or a Hugging Face repository at some `revision`.
 
     `types` names one of the model's type inventories, and `threshold` is the least score of a mention.
+    `threads` bounds the cores used: by default all of them, or one in a worker process.
     """
     return Extractor(
-        store.open_model(model, revision=revision), types=types, threshold=threshold, device=device
+        store.open_model(model, revision=revision),
+        types=types,
+        threshold=threshold,
+        device=device,
+        threads=threads,
     )
 
 
@@ -122,7 +149,7 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for position, text in enumerate(texts):
-        batch.append(text if isinstance(text, Document) else Document(text, id=str(position)))
+        batch.append(require_text(text) if isinstance(text, Document) else Document(text, id=str(position)))
         size += len(batch[-1].text)
         if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
             yield batch

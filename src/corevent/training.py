@@ -5,9 +5,10 @@ from dataclasses import asdict, fields, replace
 from typing import Any
 
 from corevent import systems
-from corevent.document import Document
+from corevent.document import Document, require_text
 from corevent.errors import CoreventError
 from corevent.extractor import Extractor
+from corevent.model import Model
 from corevent.progress import Progress
 from corevent.systems.corpus import annotated_mentions, hold_out, label_counts, layer_counts
 from corevent.version import __version__
@@ -43,17 +44,17 @@ def train(
         model.manifest,
         settings=model.manifest.settings or asdict(settings) | {"seed": seed},
         data={"train": layer_counts(corpus), "dev": layer_counts(held)},
-        dev_scores=headline_scores(Extractor(model), held) if held else {},
+        dev_scores=model.manifest.dev_scores or _dev_scores(model, held),
         versions={"corevent": __version__} | model.manifest.versions,
     )
     return Extractor(replace(model, manifest=manifest))
 
 
-def headline_scores(extractor: Extractor, gold: Sequence[Document]) -> dict[str, float]:
-    """Score a model on raw text, with one figure for each layer that gold annotates."""
+def _dev_scores(model: Model, dev: Sequence[Document]) -> dict[str, float]:
     from corevent.scoring import headline
 
-    return {name: round(figure, 2) for name, figure in headline(gold, list(extractor.pipe(gold))).items()}
+    scores = headline(dev, list(Extractor(model).pipe(dev))) if dev else {}
+    return {name: round(figure, 2) for name, figure in scores.items()}
 
 
 def _settings(system: str, options: dict[str, Any]) -> Any:
@@ -75,7 +76,7 @@ def _corpus(documents: Iterable[Document], role: str) -> list[Document]:
             f"the {role} data has no event mentions in its {len(corpus):,} documents. "
             "Give annotated files, such as a brat folder or JSONL with mentions."
         )
-    return corpus
+    return list(map(require_text, corpus))
 
 
 def _describe(corpus: Sequence[Document], progress: Progress) -> None:

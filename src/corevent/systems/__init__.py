@@ -7,14 +7,16 @@ A system is a package here with three modules:
 - `runtime`, with `load(model, *, device) -> System`.
 """
 
-import importlib
+import os
 from collections.abc import Sequence
+from contextlib import suppress
 from dataclasses import dataclass
+from pathlib import Path
 from types import ModuleType
 from typing import Literal, Protocol
 
 from corevent.document import Document, Mention
-from corevent.errors import CoreventError
+from corevent.errors import CoreventError, require
 
 NAMES = ("neural", "perceptron", "window")
 
@@ -30,6 +32,8 @@ class Request:
     keep_mentions: bool = False
     keep_labels: bool = False
     """Implies `keep_mentions`."""
+    threads: int = 1
+    """How many cores the system may use."""
 
 
 class System(Protocol):
@@ -48,4 +52,14 @@ def part(system: str, module: Literal["settings", "training", "runtime"]) -> Mod
     """Import one module of a system, and with it only the dependencies that it needs."""
     if system not in NAMES:
         raise CoreventError(f"there is no system {system!r}. The systems are: {', '.join(NAMES)}")
-    return importlib.import_module(f"{__name__}.{system}.{module}")
+    name = f"{__name__}.{system}.{module}"
+    return require(name, extra="train" if system == "neural" else "papers")
+
+
+def usable_cores() -> int:
+    """Count the cores that this process may run on, within its container's quota."""
+    cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    with suppress(OSError, ValueError):
+        quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
+        return min(cores, -(-quota // period))
+    return cores

@@ -1,0 +1,1 @@
+"""One pretrained encoder with joint heads for spans, types, realis and antecedents."""

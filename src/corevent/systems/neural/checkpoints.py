@@ -1,0 +1,53 @@
+"""The state from which an interrupted training run continues."""
+
+import hashlib
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from pathlib import Path
+
+import torch
+from safetensors import SafetensorError
+from safetensors.torch import load_file, save_file
+
+from corevent.document import Document
+from corevent.errors import CoreventError
+
+_VERSION = 1
+
+
+@dataclass(frozen=True)
+class Checkpoint:
+    """A file of tensors. Its name holds a digest of the run, so no other run can take it for its own."""
+
+    path: Path | None
+
+    def load(self) -> dict[str, torch.Tensor]:
+        """Read the saved tensors, if there are any."""
+        if self.path is None or not self.path.is_file():
+            return {}
+        try:
+            return load_file(self.path)
+        except SafetensorError as error:
+            raise CoreventError(f"{self.path} is damaged. Delete it, and training starts afresh.") from error
+
+    def save(self, tensors: Mapping[str, torch.Tensor]) -> None:
+        """Replace the saved tensors, whole or not at all."""
+        if self.path is None:
+            return
+        partial = self.path.with_suffix(".partial")
+        try:
+            self.path.parent.mkdir(parents=True, exist_ok=True)
+            save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, partial)
+            partial.replace(self.path)
+        except (OSError, SafetensorError) as error:
+            raise CoreventError(f"cannot write the checkpoint {self.path}: {error}") from error
+
+
+def checkpoint(folder: str | None, stage: str, documents: Sequence[Document], settings: object) -> Checkpoint:
+    """Name the checkpoint of one stage of the run that has these documents and settings."""
+    if folder is None:
+        return Checkpoint(None)
+    digest = hashlib.sha256(repr(settings).encode())
+    for document in documents:
+        digest.update(repr(document).encode())
+    return Checkpoint(Path(folder) / f"{stage}-{_VERSION}-{digest.hexdigest()[:16]}.safetensors")

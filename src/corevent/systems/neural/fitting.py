@@ -1,0 +1,182 @@
+"""The training loop."""
+
+import math
+import random
+import re
+import time
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from itertools import accumulate
+from statistics import fmean
+from typing import Any
+
+import torch
+
+from corevent.progress import Progress
+from corevent.systems.neural import batches
+from corevent.systems.neural.checkpoints import Checkpoint
+from corevent.systems.neural.lessons import Lesson
+from corevent.systems.neural.network import Network
+
+_HEAD_LEARNING_RATE = 1e-3
+_WARM_UP = 0.08
+# The lowest layer learns at this share of the top layer's rate, so it keeps what pretraining taught it.
+_LOWEST_SHARE = 0.3
+_EXAMINATIONS = 6
+_CHECKPOINT_SECONDS = 20.0
+_ESTIMATE_AFTER_STEPS = 10
+
+
+@dataclass(frozen=True)
+class Schedule:
+    """How long and how fast to learn."""
+
+    epochs: int
+    learning_rate: float
+    batch_subwords: int
+    window_subwords: int
+    seed: int
+
+
+def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, seed: int) -> Schedule:
+    """Suit the schedule to the corpus and the encoder: a few hundred steps at least, a few epochs at least."""
+    size = max(batches.subwords(lessons), 1)
+    batch = min(max(size // 64, 384), 4096)
+    epochs = max(min(max(round(2_000_000 / size), 5), 20), math.ceil(60 / math.ceil(size / batch)))
+    hidden = network.encoder.config.hidden_size
+    rate = 1.5e-4 if hidden <= 512 else 5e-5 if hidden <= 768 else 2.5e-5
+    return Schedule(epochs, rate, batch, network.start.window(window), seed)
+
+
+class _Steps(torch.utils.data.Dataset):
+    """Every step of a run, made on demand."""
+
+    def __init__(self, network: Network, lessons: Sequence[Lesson], schedule: Schedule) -> None:
+        self._vocabulary, self._padding = network.start.vocabulary, network.start.padding
+        self._lessons, self._schedule = lessons, schedule
+        chance = random.Random(schedule.seed)
+        epochs = [
+            batches.epoch_steps(lessons, schedule.batch_subwords, chance) for _ in range(schedule.epochs)
+        ]
+        self._steps = [step for epoch in epochs for step in epoch]
+        self.epoch_ends = list(accumulate(map(len, epochs)))
+
+    def __len__(self) -> int:
+        return len(self._steps)
+
+    def __getitem__(self, step: int) -> batches.Batch:
+        chance = random.Random(f"{self._schedule.seed} {step}")
+        lessons = [self._lessons[index] for index in self._steps[step]]
+        size = self._schedule.window_subwords
+        windows = [batches.varied_windows(lesson, self._vocabulary, size, chance) for lesson in lessons]
+        return batches.collate(lessons, windows, self._padding)
+
+
+class _Run:
+    """All that changes during training."""
+
+    def __init__(self, network: Network, schedule: Schedule) -> None:
+        self.network, self.schedule = network, schedule
+        self.optimizer = torch.optim.AdamW(_parameter_groups(network, schedule.learning_rate), fused=True)
+        self.step = 0
+        self.best_merit = -math.inf
+        self.best: dict[str, torch.Tensor] = {}
+
+    def learn(self, batch: batches.Batch, total: int) -> None:
+        torch.manual_seed(self.schedule.seed * 1_000_003 + self.step)
+        done = (self.step + 0.5) / total
+        for group in self.optimizer.param_groups:
+            group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
+        self.network.train()
+        (self.network.loss(batch.to(self.network.device)) / self.schedule.batch_subwords).backward()
+        torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
+        self.optimizer.step()
+        self.optimizer.zero_grad()
+        self.network.eval()
+        self.step += 1
+
+    def keep_if_best(self, merit: float) -> None:
+        if merit >= self.best_merit:
+            self.best_merit = merit
+            self.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
+
+    def tensors(self) -> dict[str, torch.Tensor]:
+        parts = {"now": self.network.state_dict(), "best": self.best, **self.optimizer.state_dict()["state"]}
+        parts["run"] = {
+            "step": torch.tensor(self.step),
+            "merit": torch.tensor(self.best_merit, dtype=torch.float64),
+        }
+        return {f"{part}/{name}": tensor for part, own in parts.items() for name, tensor in own.items()}
+
+    def restore(self, tensors: dict[str, torch.Tensor]) -> None:
+        parts: dict[str, dict[str, torch.Tensor]] = {}
+        for key, tensor in tensors.items():
+            part, name = key.split("/")
+            parts.setdefault(part, {})[name] = tensor
+        self.network.load_state_dict(parts["now"])
+        self.best = parts.get("best", {})
+        self.step, self.best_merit = int(parts["run"]["step"]), float(parts["run"]["merit"])
+        moments = {int(part): own for part, own in parts.items() if part.isdigit()}
+        self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
+
+
+def fit(
+    network: Network,
+    lessons: Sequence[Lesson],
+    schedule: Schedule,
+    examine: Callable[[], dict[str, float]],
+    checkpoint: Checkpoint,
+    progress: Progress,
+) -> None:
+    """Train the network, and leave it at the epoch whose dev scores are best on average."""
+    steps, run = _Steps(network, lessons, schedule), _Run(network, schedule)
+    if saved := checkpoint.load():
+        run.restore(saved)
+        progress.note(f"Resuming from step {run.step:,} of {len(steps):,}.")
+    # Early epochs are never the best, since the learning rate is still high.
+    examined = steps.epoch_ends[:: -math.ceil(schedule.epochs / (_EXAMINATIONS + 3))][:_EXAMINATIONS]
+    first_step, started = run.step, time.monotonic()
+    save_at = started + _CHECKPOINT_SECONDS
+    for batch in _loader(steps, run.step, network.device):
+        run.learn(batch, len(steps))
+        progress.step(f"Training {network.start.name}", run.step, len(steps))
+        if run.step == first_step + _ESTIMATE_AFTER_STEPS:
+            seconds = (time.monotonic() - started) / _ESTIMATE_AFTER_STEPS * (len(steps) - run.step)
+            minutes = math.ceil(seconds / 60)
+            progress.note(
+                f"{schedule.epochs} epochs on the {network.device.type}: about {minutes:,} min to go."
+            )
+        if run.step in examined and (scores := examine()):
+            run.keep_if_best(fmean(scores.values()))
+            progress.note(f"Epoch {steps.epoch_ends.index(run.step) + 1}, on dev: {show(scores)}")
+        if (now := time.monotonic()) >= save_at:
+            checkpoint.save(run.tensors())
+            # A large encoder is slow to save, so it is saved more seldom.
+            save_at = now + max(_CHECKPOINT_SECONDS, 30 * (time.monotonic() - now))
+    if run.best:
+        network.load_state_dict(run.best)
+    network.eval()
+
+
+def show(scores: dict[str, float]) -> str:
+    """Write scores for a person."""
+    named = ", ".join(f"{name.replace('_', ' ')} {score:.1f}" for name, score in scores.items())
+    return named.replace("f1", "F1").replace("conll", "CoNLL")
+
+
+def _loader(steps: _Steps, start: int, device: torch.device) -> Any:
+    """A GPU would wait for its batches, so there they are made by forked processes."""
+    forks = device.type == "cuda" and "fork" in torch.multiprocessing.get_all_start_methods()
+    parallel = {"num_workers": 2, "multiprocessing_context": "fork", "pin_memory": True} if forks else {}
+    return torch.utils.data.DataLoader(steps, batch_size=None, sampler=range(start, len(steps)), **parallel)
+
+
+def _parameter_groups(network: Network, rate: float) -> list[dict[str, Any]]:
+    depth = network.encoder.config.num_hidden_layers
+    groups: dict[float, list[torch.Tensor]] = {}
+    for name, parameter in network.encoder.named_parameters():
+        layer = re.search(r"\.(\d+)\.", name)
+        height = (int(layer[1]) + 1) / depth if layer else float("embed" not in name)
+        groups.setdefault(rate * _LOWEST_SHARE ** (1 - height), []).append(parameter)
+    heads = {"params": list(network.weights.values()), "peak": _HEAD_LEARNING_RATE}
+    return [*({"params": own, "peak": peak} for peak, own in groups.items()), heads]

@@ -1,0 +1,155 @@
+"""Training the neural system: the stages of a run, in order."""
+
+import io
+from collections.abc import Sequence
+from dataclasses import asdict, dataclass, replace
+from functools import partial
+from importlib.metadata import version
+
+import numpy as np
+import torch
+
+from corevent.document import Document
+from corevent.errors import CoreventError
+from corevent.model import Manifest, Model
+from corevent.progress import Progress
+from corevent.systems import usable_cores
+from corevent.systems.neural import distillation, export, graph, lessons, pretrained, runtime
+from corevent.systems.neural.checkpoints import Checkpoint, checkpoint
+from corevent.systems.neural.curriculum import Curriculum, limitations, plan
+from corevent.systems.neural.decoding import Decoding
+from corevent.systems.neural.examination import Examination, Read
+from corevent.systems.neural.fitting import Schedule, default_schedule, fit, show
+from corevent.systems.neural.layout import REALIS_LAYER
+from corevent.systems.neural.lessons import Lesson
+from corevent.systems.neural.network import Network
+from corevent.systems.neural.settings import Settings
+
+# The most span F1 on dev that rounding the encoder to int8 may cost.
+_EXPORT_COST = 0.3
+
+
+def train(
+    documents: Sequence[Document],
+    dev: Sequence[Document],
+    settings: Settings,
+    *,
+    seed: int,
+    progress: Progress,
+) -> Model:
+    """Learn from the documents, through a teacher if there is one; tune on dev; export."""
+    curriculum = plan(documents)
+    if unknown := set(settings.closed_types) - set(curriculum.layout.inventories):
+        raise CoreventError(
+            f"closed_types names {min(unknown)!r}, which is no inventory of the training data"
+        )
+    for note in limitations(documents):
+        progress.note(f"  {note}")
+    trainer = _Trainer(documents, dev, curriculum, settings, seed, progress)
+    network = trainer.network(settings.encoder, 1 if settings.teacher else len(curriculum.notions))
+    course = (
+        trainer.distilled(settings.teacher) if settings.teacher else lessons.prepare(documents, curriculum)
+    )
+    chosen = {name: getattr(settings, name) for name in ("epochs", "learning_rate", "batch_subwords")}
+    schedule = trainer.fit(network, course, "model", settings.window_subwords, chosen)
+    return trainer.package(network, schedule)
+
+
+@dataclass(frozen=True)
+class _Trainer:
+    documents: Sequence[Document]
+    dev: Sequence[Document]
+    curriculum: Curriculum
+    settings: Settings
+    seed: int
+    progress: Progress
+
+    def network(self, encoder: str | None, notions: int) -> Network:
+        if self.settings.device == "cuda" and not torch.cuda.is_available():
+            raise CoreventError("PyTorch finds no GPU here. Leave the device at auto, or set it to cpu.")
+        device = torch.device(
+            "cuda" if self.settings.device != "cpu" and torch.cuda.is_available() else "cpu"
+        )
+        torch.manual_seed(self.seed)
+        return Network(pretrained.open_encoder(encoder), self.curriculum.layout, notions, device)
+
+    def fit(
+        self, network: Network, course: list[Lesson], stage: str, window: int, chosen: dict[str, int | None]
+    ) -> Schedule:
+        schedule = default_schedule(network, course, window, self.seed)
+        schedule = replace(schedule, **{name: value for name, value in chosen.items() if value is not None})
+        saved = self._checkpoint(stage, network.start.name, schedule, self.settings.teacher)
+
+        def examine() -> dict[str, float]:
+            return self._examine(network, schedule, network.read).scores(Decoding())
+
+        fit(network, course, schedule, examine, saved, self.progress)
+        return schedule
+
+    def distilled(self, name: str) -> list[Lesson]:
+        """Train a teacher, with windows as long as it likes, and have it label all the text."""
+        whole = lessons.prepare(self.documents, self.curriculum, whole=True)
+        saved = self._checkpoint("beliefs", name, self.settings.teacher_epochs, self.seed)
+        if not (beliefs := saved.load()):
+            teacher = self.network(name, len(self.curriculum.notions))
+            course = lessons.prepare(self.documents, self.curriculum)
+            schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
+            beliefs = distillation.consult(teacher, whole, schedule.window_subwords)
+            saved.save(beliefs)
+        return distillation.enrich(whole, beliefs, self.curriculum.layout)
+
+    def package(self, network: Network, schedule: Schedule) -> Model:
+        """Choose the thresholds, then the fastest arithmetic that keeps the dev score."""
+        examination = self._examine(network, schedule, network.read)
+        decoding = examination.tune(Decoding(closed=self.settings.closed_types))
+        before = examination.scores(decoding).get("span_f1", 0)
+        for precision, encoder in export.versions(network.encoder, self.settings.precision):  # noqa: B007
+            read = partial(runtime.Encoder(encoder).read, threads=usable_cores())
+            scores = self._examine(network, schedule, read).scores(decoding)
+            cost = before - scores.get("span_f1", 0)
+            if cost <= _EXPORT_COST:
+                break
+        if scores:
+            self.progress.note(
+                f"Exported as {precision}, which moves span F1 by {-cost:+.2f}. On dev: {show(scores)}"
+            )
+        layout = network.layout
+        named = {
+            layer: [label for label in labels if label is not None] for layer, labels in layout.layers.items()
+        }
+        settings = asdict(self.settings) | asdict(schedule) | {"encoder": network.start.name}
+        manifest = Manifest(
+            system="neural",
+            types={name: named[name] for name in layout.inventories},
+            realis=named.get(REALIS_LAYER, []),
+            chains=layout.chains,
+            settings={name: value for name, value in settings.items() if name != "checkpoints"}
+            | {"device": network.device.type, "precision": precision},
+            parameters={
+                "layout": asdict(layout),
+                "decoding": asdict(decoding),
+                "window_subwords": schedule.window_subwords,
+                "export_cost": round(cost, 2),
+            },
+            resources={"encoder": network.start.name},
+            dev_scores={name: round(score, 2) for name, score in scores.items()},
+            versions={name: version(name) for name in ("torch", "transformers", "onnxruntime", "tokenizers")},
+        )
+        return Model(manifest, _files(network) | {runtime.ENCODER: encoder})
+
+    def _examine(self, network: Network, schedule: Schedule, read: Read) -> Examination:
+        return Examination(
+            self.dev, network.numpy_heads(), network.start.vocabulary, schedule.window_subwords, read
+        )
+
+    def _checkpoint(self, stage: str, *settings: object) -> Checkpoint:
+        return checkpoint(self.settings.checkpoints, stage, [*self.documents, *self.dev], settings)
+
+
+def _files(network: Network) -> dict[str, bytes]:
+    heads = io.BytesIO()
+    np.savez(heads, **network.numpy_heads().weights)
+    files = {runtime.HEADS: heads.getvalue(), runtime.TOKENIZER: network.start.tokenizer_json.encode()}
+    if graph.is_supported(network.encoder.config):
+        files[runtime.ENCODER_CONFIG] = pretrained.describe(network.start)
+    return files
