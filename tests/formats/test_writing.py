@@ -100,3 +100,8 @@ def test_a_misspelt_filter_is_noticed():
         list(select([STORY], only_type="Atack"))
     with pytest.raises(CoreventError, match="Choose from: Actual"):
         select([STORY], only_realis="Real")
+
+
+def test_a_stand_in_text_is_not_written_in_silence(tmp_path):
+    with pytest.warns(CoreventWarning, match="only their triggers: 1.*--source-texts"):
+        corevent.write([Document("  fell", extra={"text_missing": True})], tmp_path / "a.jsonl")

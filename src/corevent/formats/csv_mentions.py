@@ -9,12 +9,13 @@ from itertools import groupby
 
 from corevent.document import Document, Mention
 from corevent.errors import CoreventError, InputError
-from corevent.formats.csv_writing import MENTION_COLUMNS, MENTION_PREFIX, unguard
+from corevent.formats.csv_writing import COLUMNS, MENTION_PREFIX, unguard
 from corevent.formats.layers import read_type
 from corevent.formats.notes import shorten
 from corevent.formats.source import Source
 from corevent.formats.table import Header, read_rows
 
+_OURS = COLUMNS["mentions"]
 _NEEDED = {"id", "sentence", "sentence_start", "start", "end"}
 _BY_DOCUMENT = "SELECT id, line, cells FROM rows ORDER BY min(line) OVER (PARTITION BY id), line"
 
@@ -27,16 +28,14 @@ def is_mention_table(cells: list[str]) -> bool:
 
 def read_mentions(source: Source, header: Header) -> Iterator[Document | InputError]:
     """A document's rows may lie anywhere, so they are gathered in a temporary database, not in memory."""
-    names = {
-        name: name.lower() if name.lower() in MENTION_COLUMNS else unguard(name) for name in header.names
-    }
+    names = {name: name.lower() if name.lower() in _OURS else unguard(name) for name in header.names}
     with closing(sqlite3.connect("", check_same_thread=False)) as store:
         store.execute("CREATE TABLE rows (id, line, cells)")
         for line, row in read_rows(source, header):
             if isinstance(row, InputError):
                 yield row
             else:
-                cells = dict.fromkeys(MENTION_COLUMNS, "")
+                cells = dict.fromkeys(_OURS, "")
                 cells |= {names[name]: unguard(cell) for name, cell in header.label(row).items()}
                 store.execute("INSERT INTO rows VALUES (?, ?, ?)", (cells["id"], line, json.dumps(cells)))
         for id, group in groupby(store.execute(_BY_DOCUMENT), key=lambda stored: stored[0]):
@@ -59,7 +58,7 @@ def _document(source: Source, id: str, rows: list[Row]) -> Document:
     extra = {
         name: cell
         for name, cell in first.items()
-        if name not in MENTION_COLUMNS and not name.startswith(MENTION_PREFIX)
+        if name not in _OURS and not name.startswith(MENTION_PREFIX)
     }
     return Document(text, mentions, id=id, extra=extra)
 

@@ -2,6 +2,7 @@
 
 import csv
 import json
+import math
 import re
 import tempfile
 from bisect import bisect_left, bisect_right
@@ -17,8 +18,10 @@ from corevent.formats.tokens import sentence_spans
 HOLDS = ("text", "type", "realis", "chain", "score", "pieces", "extra", "mention_extra")
 
 _LABELS = ("type", "realis", "chain", "score")
-MENTION_COLUMNS = ("id", "trigger", *_LABELS, "sentence", "start", "end", "pieces", "sentence_start")
-_EVENT_COLUMNS = ("id", "triggers", *_LABELS, "mentions", "sentence", "start", "end")
+COLUMNS = {
+    "mentions": ("id", "trigger", *_LABELS, "sentence", "start", "end", "pieces", "sentence_start"),
+    "events": ("id", "triggers", *_LABELS, "mentions", "sentence", "start", "end"),
+}
 MENTION_PREFIX = "mention."
 
 # A text with no full stops would otherwise be repeated whole in every row.
@@ -32,23 +35,20 @@ Row = dict[str, Any]
 
 def write(documents: Iterable[Document], output: Output) -> None:
     """Rows wait in a temporary file, because the header must name the fields of every document."""
-    by_event = output.options.rows == "events"
-    ours = _EVENT_COLUMNS if by_event else MENTION_COLUMNS
-    columns = dict.fromkeys(ours)
+    columns = dict.fromkeys(COLUMNS[output.options.rows])
     is_ascii = True
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n") as spool:
         for document in documents:
-            fields = _user_fields(document.extra, ours)
-            columns.update(dict.fromkeys(fields))
-            if not document.mentions:
-                output.lose("documents with no mention")
-            for row in _event_rows(document) if by_event else _mention_rows(document, output):
+            shown = set()
+            for row in table_rows(document, output.options.rows):
                 columns.update(dict.fromkeys(row))
-                line = json.dumps(
-                    {name: _cell(value) for name, value in (fields | row).items()}, ensure_ascii=False
-                )
+                line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
                 is_ascii = is_ascii and line.isascii()
                 spool.write(line + "\n")
+                if "sentence_start" in COLUMNS[output.options.rows]:
+                    shown.add((row["sentence_start"], row["sentence_start"] + len(row["sentence"])))
+            if not document.mentions or (shown and _leaves_out_words(document.text, sorted(shown))):
+                output.lose("sentences with no mention")
         # Without the mark Excel takes UTF-8 for Windows-1252; in a pipe it would only be in the way.
         if not is_ascii and output.name not in ("-", "-.tsv"):
             output.stream.write("\ufeff")
@@ -60,6 +60,13 @@ def write(documents: Iterable[Document], output: Output) -> None:
         writer.writerows([cells.get(name, "") for name in columns] for cells in map(json.loads, spool))
 
 
+def table_rows(document: Document, rows: str) -> Iterator[Row]:
+    """Yield a row for each of a document's "mentions" or "events", with the user's fields after ours."""
+    fields = _user_fields(document.extra, COLUMNS[rows])
+    for row in _event_rows(document) if rows == "events" else _mention_rows(document):
+        yield row | fields
+
+
 def unguard(cell: str) -> str:
     """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
     return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
@@ -68,26 +75,23 @@ def unguard(cell: str) -> str:
 def _cell(value: Any) -> str:
     if isinstance(value, Mapping | list | tuple):
         value = json.dumps(value, ensure_ascii=False, default=str)
-    cell = "" if value is None or value != value else str(value)
+    cell = "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def _user_fields(extra: Mapping[str, Any], ours: tuple[str, ...]) -> Row:
-    return {
-        free_name(key, extra)
-        if str(key).lower() in ours or str(key).startswith(MENTION_PREFIX)
-        else str(key): value
-        for key, value in extra.items()
-        if key not in INTERNAL_KEYS
-    }
+    fields = {}
+    for key, value in extra.items():
+        is_taken = str(key).lower() in ours or str(key).startswith(MENTION_PREFIX)
+        if key not in INTERNAL_KEYS:
+            fields[free_name(key, extra) if is_taken else str(key)] = value
+    return fields
 
 
-def _mention_rows(document: Document, output: Output) -> Iterator[Row]:
+def _mention_rows(document: Document) -> Iterator[Row]:
     context = _Context(document.text)
-    shown = set()
     for mention in document.mentions:
         start, end = context.around(mention)
-        shown.add((start, end))
         yield {
             "id": document.id,
             "trigger": mention.text,
@@ -101,8 +105,6 @@ def _mention_rows(document: Document, output: Output) -> Iterator[Row]:
             "pieces": " ".join(f"{start}..{end}" for start, end in mention.pieces),
             "sentence_start": start,
         } | {f"{MENTION_PREFIX}{key}": value for key, value in mention.extra.items()}
-    if _leaves_out_words(document.text, sorted(shown)):
-        output.lose("sentences with no mention")
 
 
 def _event_rows(document: Document) -> Iterator[Row]:

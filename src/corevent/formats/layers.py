@@ -11,11 +11,13 @@ from corevent.formats.tokens import TOKENISED
 NULL_TYPE = "Event"
 NOT_ANNOTATED = "NOT_ANNOTATED"
 
+TEXT_MISSING = "text_missing"
+
 # Keys of `Document.extra` that readers leave for writers. They are not the user's.
-INTERNAL_KEYS = frozenset({TOKENISED, "text_missing", "tac_tokens"})
+INTERNAL_KEYS = frozenset({TOKENISED, TEXT_MISSING, "tac_tokens"})
 
 LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
-    "text": ("the text", lambda document: bool(document.text)),
+    "text": ("the text", lambda document: bool(document.text) and not document.extra.get(TEXT_MISSING)),
     "type": ("types", lambda document: any(mention.typed for mention in document.mentions)),
     "realis": ("realis", lambda document: any(mention.realis for mention in document.mentions)),
     "chain": ("chains", lambda document: any(mention.chain is not None for mention in document.mentions)),

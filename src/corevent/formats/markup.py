@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterator
+from functools import lru_cache
 from pathlib import Path
 from typing import Any
 
@@ -59,16 +60,10 @@ def document_id(declared: str | None, source: Source) -> str:
 
 def find_source(source: Source, id: str) -> Path | None:
     """Find the source text of a document: in `source_texts`, or where LDC's packages keep it."""
-    if source.options.source_texts is not None:
-        places = [(Path(source.options.source_texts), True)]
-    else:
-        folder = source.path.absolute().parent
-        near = [parent / name for parent in [folder, *folder.parents[:3]] for name in _SOURCE_FOLDERS]
-        places = [(folder, False), *((place, True) for place in near)]
-    for place, deep in places:
-        if (key := ("source texts", place, deep)) not in source.shared:
-            source.shared[key] = _index(place, deep) if place.is_dir() else {}
-        if (path := source.shared[key].get(id)) is not None and path.absolute() != source.path.absolute():
+    for place in _places(source.path.absolute().parent, source.options.source_texts):
+        if place not in source.shared:
+            source.shared[place] = _index(*place)
+        if (path := source.shared[place].get(id)) is not None and path.absolute() != source.path.absolute():
             return path
     return None
 
@@ -79,8 +74,19 @@ def read_source(source: Source, path: Path) -> tuple[str, str, dict[str, Any]]:
     return raw, mask(raw, skip_quotes=source.options.skip_quotes), describe(raw)
 
 
+@lru_cache(maxsize=16)
+def _places(folder: Path, named: str | None) -> list[tuple[Path, bool]]:
+    """List the folders to search, and whether to search each one's subfolders."""
+    if named is not None:
+        return [(Path(named), True)]
+    near = [parent / name for parent in [folder, *folder.parents[:3]] for name in _SOURCE_FOLDERS]
+    return [(folder, False), *((place, True) for place in near)]
+
+
 def _index(folder: Path, deep: bool) -> dict[str, Path]:
     index: dict[str, Path] = {}
+    if not folder.is_dir():
+        return index
     for path in walk(folder) if deep else sorted(folder.iterdir()):
         named = registry.by_name(path.name)
         if named in ("markup", "text", None) and path.is_file():

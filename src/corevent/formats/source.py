@@ -159,16 +159,25 @@ class Source:
             _standard_input() if self.path == STANDARD_STREAM else stack.enter_context(self.path.open("rb"))
         )
         raw = _Counted(file, self)
-        stream = gzip.GzipFile(fileobj=raw, mode="rb") if raw.opening.startswith(b"\x1f\x8b") else raw
-        size = 0
+        if raw.opening.startswith(b"\x1f\x8b"):
+            return self._unzipped(gzip.GzipFile(fileobj=raw, mode="rb"))
+        return iter(lambda: raw.read(_BLOCK), b"")
+
+    def _unzipped(self, stream: gzip.GzipFile) -> Iterator[bytes]:
+        """Hold blocks back while the ratio is too high, so that a refusal need not wait for their parsing."""
+        held, size = [], 0
         while block := stream.read(_BLOCK):
+            held.append(block)
             size += len(block)
-            if size > _FREE_EXPANSION and size > self.position * self.options.max_gzip_ratio:
+            if size <= self.position * self.options.max_gzip_ratio:
+                yield from held
+                held = []
+            elif size > _FREE_EXPANSION:
                 raise self.error(
                     f"the gzip expands to more than {self.options.max_gzip_ratio:,} times its size. "
                     "Raise the limit with --max-gzip-ratio."
                 )
-            yield block
+        yield from held
 
 
 class _Counted(io.RawIOBase):

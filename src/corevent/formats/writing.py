@@ -11,7 +11,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.formats import registry
-from corevent.formats.layers import LAYERS
+from corevent.formats.layers import LAYERS, TEXT_MISSING
 from corevent.formats.listing import as_path
 from corevent.formats.notes import some, warn
 from corevent.formats.options import WriteOptions
@@ -34,7 +34,7 @@ def write(
     name = check_target(target, format=format)
     writer, path = registry.module(name), as_path(target)
     output = Output(path.name.lower() + (".tsv" if str(format).lower() == "tsv" else ""), chosen)
-    watched = _watch(select(_checked(documents), **options), writer.HOLDS, output)
+    watched = _watch(select(_checked(documents), **options), name, output)
     try:
         if name == "brat":
             with staged_folder(path) as folder:
@@ -134,13 +134,20 @@ def _checked(documents: Any) -> Iterator[Document]:
         yield document
 
 
-def _watch(documents: Iterable[Document], holds: Iterable[str], output: Output) -> Iterator[Document]:
+def _watch(documents: Iterable[Document], name: str, output: Output) -> Iterator[Document]:
     """Pass documents on, noting the layers that they have and the format lacks."""
-    lacking = [layer for name, layer in LAYERS.items() if name not in holds]
+    lacking = [layer for key, layer in LAYERS.items() if key not in registry.module(name).HOLDS]
+    textless = 0
     for document in documents:
+        textless += name != "tbf" and bool(document.extra.get(TEXT_MISSING))
         for what, is_in in lacking:
             if what not in output.lost and is_in(document):
                 output.lose(what)
         if lacking and not document.text.isascii() and _SURROGATE.search(document.text):
             output.lose("halves of surrogate pairs (written as ?)")
         yield document
+    if textless:
+        warn(
+            f"documents that came without their texts were written with only their triggers: {textless:,}. "
+            "Name the folder of texts with --source-texts."
+        )
