@@ -146,7 +146,7 @@ def test_a_bad_line_spoils_only_its_document(tmp_path):
 def test_what_is_lost_is_warned_of_once(tmp_path):
     documents = [Document("It blew\tup.", [Mention(3, 10, score=0.5)])] * 2
     with pytest.warns(
-        CoreventWarning, match="scores.*the text.*the absence of a chain.*repeated ids"
+        CoreventWarning, match="the text.*scores.*the absence of a chain.*repeated ids"
     ) as caught:
         corevent.write(documents, tmp_path / "out.tbf")
     assert len(caught) == 1

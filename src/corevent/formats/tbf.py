@@ -13,13 +13,12 @@ from typing import Any
 from corevent.document import Document, Mention, Span
 from corevent.errors import CoreventError, InputError
 from corevent.formats import markup
-from corevent.formats.layers import read_type
+from corevent.formats.layers import TEXT_MISSING, read_type
 from corevent.formats.notes import shorten
 from corevent.formats.source import Source
 from corevent.formats.tbf_blocks import Block, Row, blocks, chains
 from corevent.formats.tbf_tokens import TokenTable, TokenTables
 from corevent.formats.tbf_writing import HOLDS, STATED, write
-from corevent.scoring.pairing import TEXT_MISSING
 from corevent.scoring.tokens import TOKENS
 
 __all__ = ["HOLDS", "read", "write"]

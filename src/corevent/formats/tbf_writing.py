@@ -12,11 +12,10 @@ from corevent.formats.options import ReadOptions
 from corevent.formats.output import Output
 from corevent.formats.tbf_blocks import BEGIN, END
 from corevent.formats.tbf_tokens import TokenTables
-from corevent.scoring.pairing import has_text
 from corevent.scoring.tokens import Tokens
 
-# The writer itself says when the text or a field is lost, as those that the reader made up are no loss.
-HOLDS = ("type", "realis", "chain", "pieces", "text", "mention_extra")
+# The writer itself says when a mention's field is lost, as the one that the reader adds is kept.
+HOLDS = ("type", "realis", "chain", "pieces", "mention_extra")
 
 # In `Mention.extra`: the words that a file gave for a nugget, where the stand-in text has others.
 STATED = "tbf_text"
@@ -66,8 +65,6 @@ def _spelt_spans(
 
 
 def _note_losses(document: Document, output: Output) -> None:
-    if document.text and has_text(document):
-        output.lose("the text")
     if any(mention.extra.keys() - {STATED} for mention in document.mentions):
         output.lose("the mentions' other fields")
     if any(mention.chain is None for mention in document.mentions):
