@@ -6,7 +6,6 @@ from typing import Any
 from corevent.document import Document, Mention
 from corevent.scoring.alignment import Alignment
 from corevent.scoring.nuggets import Match, Nugget, agree, candidates, greedy
-from corevent.scoring.pairing import has_text
 from corevent.scoring.tally import LABELS
 
 _CONTEXT = 60
@@ -80,8 +79,8 @@ def _joins(
 
 
 def _in_context(mention: Mention, own: Document, other: Document) -> dict[str, Any]:
-    source = own if has_text(own) or not has_text(other) else other
-    text = source.text if has_text(source) else ""
+    source = own if own.has_text or not other.has_text else other
+    text = source.text if source.has_text else ""
     found: dict[str, Any] = {
         "start": mention.start,
         "end": mention.end,

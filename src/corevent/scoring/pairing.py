@@ -11,7 +11,6 @@ from corevent.document import Document
 from corevent.errors import CoreventWarning
 from corevent.scoring.anchoring import anchor
 
-TEXT_MISSING = "text_missing"
 _NAMED = 5
 # The default id, the numbers that `pipe` gives to strings, and a file's stem with a line number.
 _MADE_UP = re.compile(r"text|(.*:)?\d+")
@@ -70,7 +69,7 @@ def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> Pairing:
         if partner is None:
             pairing.missing.append(document.id)
             partner = document.with_mentions(())
-        elif document.text != partner.text and has_text(document) and has_text(partner):
+        elif document.text != partner.text and document.has_text and partner.has_text:
             anchored = anchor(partner, document.text)
             (pairing.different_text if anchored is None else pairing.anchored).append(document.id)
             partner = anchored or partner
@@ -88,7 +87,7 @@ def _partners(
     keys: list[Callable[[Document], Hashable]] = [lambda d: (d.id, d.text), lambda d: d.id]
     ids = {d.id for d in gold}, {d.id for d in predicted}
     if ids[0].isdisjoint(ids[1]) and any(all(map(_MADE_UP.fullmatch, side)) for side in ids):
-        keys = [lambda d: d.text if has_text(d) else object()]
+        keys = [lambda d: d.text if d.has_text else object()]
     partners: dict[int, Document] = {}
     free = dict(enumerate(predicted))
     for key in keys:
@@ -99,8 +98,3 @@ def _partners(
             if index not in partners and (queue := waiting.get(key(document))):
                 partners[index] = free.pop(queue.popleft())
     return partners, list(free.values())
-
-
-def has_text(document: Document) -> bool:
-    """Say whether the text is the real one, not a stand-in for annotations that came without it."""
-    return not document.extra.get(TEXT_MISSING)

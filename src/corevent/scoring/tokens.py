@@ -7,7 +7,6 @@ from itertools import accumulate
 
 from corevent.document import Document, Span
 from corevent.errors import CoreventError
-from corevent.scoring.pairing import has_text
 
 TOKENS = "tac_tokens"
 """The key of `Document.extra` under which the TBF reader keeps the start and end of each token."""
@@ -49,7 +48,7 @@ def tokens_of(documents: Sequence[Document], *, needed: bool) -> tuple[Tokens, s
                 ) from None
     if not needed:
         return None
-    for document in filter(has_text, documents):
+    for document in (document for document in documents if document.has_text):
         return Tokens([word.span() for word in re.finditer(r"\w+|[^\w\s]", document.text)]), document.text
     raise CoreventError(
         f"the 2015 scorers count tokens, and document {documents[0].id!r} came with neither tokens nor text. "
