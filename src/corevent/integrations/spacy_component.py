@@ -3,8 +3,6 @@
 spaCy imports this module whenever it makes any pipeline, so importing it registers the factory and no more.
 """
 
-import copy
-import os
 import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
@@ -62,16 +60,14 @@ class EventComponent:
         self._load = partial(load, types=types, threshold=threshold)
         self._source = partial(self._load, model, revision=revision)
         self._restored = restored
-        self._by_process = {} if restored else {os.getpid(): self._source()}
+        self._extractor = None if restored else self._source()
         add_extensions()
 
     @property
     def extractor(self) -> Extractor:
-        """This process's extractor. One inherited through a fork has lost its threads, and is made anew."""
-        if os.getpid() not in self._by_process:
-            inherited = next(iter(self._by_process.values()), None)
-            self._by_process[os.getpid()] = copy.copy(inherited) if inherited else self._source()
-        return self._by_process[os.getpid()]
+        """The model that the component runs."""
+        self._extractor = self._extractor or self._source()
+        return self._extractor
 
     def __call__(self, doc: Doc) -> Doc:
         return next(self.pipe([doc]))
@@ -91,7 +87,7 @@ class EventComponent:
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventComponent":
         """Take the saved copy of the model, unless the settings were overridden to name another."""
         if self._restored:
-            self._by_process = {os.getpid(): self._load(Path(path))}
+            self._extractor = self._load(Path(path))
         return self
 
 

@@ -1,0 +1,68 @@
+"""pandas: a column of texts in, a table of mentions or events out."""
+
+from collections.abc import Callable, Iterable, Iterator
+from typing import TYPE_CHECKING, Any
+
+from corevent.document import Document
+from corevent.errors import CoreventError, require
+from corevent.formats.csv_writing import COLUMNS, table_rows
+
+if TYPE_CHECKING:
+    from pandas import DataFrame, Series
+
+# Stated, so that a table has the same types when it is empty or a layer is absent.
+_DTYPES = {
+    **dict.fromkeys(("start", "end", "sentence_start", "mentions"), "int64"),
+    "chain": "Int64",
+    "score": "float64",
+}
+
+
+def to_pandas(documents: Document | Iterable[Document], *, rows: str = "mentions") -> "DataFrame":
+    """Return a table with a row for each of the `"mentions"` or `"events"`, in the columns of corevent's CSV.
+
+    Given a Series of documents, each row takes its document's index, so that it joins to the source table.
+    """
+    pandas = require("pandas", extra="pandas")
+    if rows not in COLUMNS:
+        raise CoreventError(f"rows cannot be {rows!r}. Choose from: {', '.join(COLUMNS)}")
+    is_one = isinstance(documents, Document | str) or not isinstance(documents, Iterable)
+    given: Any = [documents] if is_one else documents
+    records, positions = [], []
+    for position, document in enumerate(given):
+        if not isinstance(document, Document):
+            raise CoreventError(
+                f"to_pandas takes documents, but item {position} is a {type(document).__name__}. "
+                "Pass texts through extractor.pipe first."
+            )
+        found = list(table_rows(document, rows))
+        records += found
+        positions += [position] * len(found)
+    columns = dict.fromkeys(COLUMNS[rows]) | {name: None for record in records for name in record}
+    index = given.index.take(positions) if isinstance(given, pandas.Series) else None
+    table = pandas.DataFrame(records, index=index, columns=list(columns))
+    return table.astype({name: _DTYPES[name] for name in COLUMNS[rows] if name in _DTYPES})
+
+
+def pipe_series(texts: "Series", pipe: Callable[[Iterable[Document]], Iterator[Document]]) -> "Series":
+    """Annotate a column, and return its documents under the same index.
+
+    A missing value gives an empty document, so that what is done next needs no special case.
+    """
+    pandas = require("pandas", extra="pandas")
+    if not isinstance(texts, pandas.Series):
+        raise CoreventError('pipe takes one column of a table, such as table["text"], not the whole table.')
+    cells = zip(texts.index, texts, texts.isna(), strict=True)
+    documents = [_document(label, "" if missing else cell) for label, cell, missing in cells]
+    return pandas.Series(list(pipe(documents)), index=texts.index, dtype=object)
+
+
+def _document(label: object, cell: object) -> Document:
+    if isinstance(cell, Document):
+        return cell
+    if not isinstance(cell, str):
+        raise CoreventError(
+            f"the row {label!r} holds {cell!r:.40}, which is not text. "
+            'Choose the column of texts, or convert this one with .astype("string").'
+        )
+    return Document(cell, id=str(label))
