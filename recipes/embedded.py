@@ -1,7 +1,8 @@
 """Train the embedded model: `python -m recipes.embedded`.
 
 A roberta-large teacher learns the mixture of corpora, and MiniLM learns from both. That takes minutes on a
-GPU and days without one. An interrupted run continues from `--checkpoints`.
+GPU and days without one; `--no-teacher` makes a lesser model in an hour on a CPU. An interrupted run continues
+from `--checkpoints`.
 """
 
 import argparse
@@ -22,9 +23,10 @@ OPTIONS = {
     "batch_subwords": 8192,
     "precision": "int8",
 }
+ALONE = {"epochs": 3, "learning_rate": 2e-4, "batch_subwords": 1500, "precision": "int8"}
 
 
-def train(student: str, teacher: str, checkpoints: str) -> corevent.Extractor:
+def train(student: str, teacher: str | None, checkpoints: str) -> corevent.Extractor:
     """Distil the model, and record how much of each corpus it learnt from."""
     sets = mixture.training_sets()
     model = corevent.train(
@@ -35,13 +37,14 @@ def train(student: str, teacher: str, checkpoints: str) -> corevent.Extractor:
         closed_types=["ere"],
         checkpoints=checkpoints,
         progress=Printed(),
-        **OPTIONS,
+        **(OPTIONS if teacher else ALONE),
     ).model
+    encoders = {"encoder": STUDENT} | ({"teacher": TEACHER} if teacher else {})
     manifest = replace(
         model.manifest,
         data={name: layer_counts(documents) for name, documents in sets.items()},
-        settings=model.manifest.settings | {"encoder": STUDENT, "teacher": TEACHER},
-        resources={"encoder": STUDENT, "teacher": TEACHER},
+        settings=model.manifest.settings | encoders,
+        resources=encoders,
     )
     return corevent.Extractor(replace(model, manifest=manifest))
 
@@ -51,6 +54,7 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
     parser.add_argument("--student", default=STUDENT, help="a local copy of the student's encoder")
     parser.add_argument("--teacher", default=TEACHER, help="a local copy of the teacher's encoder")
+    parser.add_argument("--no-teacher", dest="teacher", action="store_const", const=None)
     parser.add_argument("--checkpoints", default="runs/embedded")
     arguments = parser.parse_args()
     train(arguments.student, arguments.teacher, arguments.checkpoints).save(arguments.output)

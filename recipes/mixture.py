@@ -46,10 +46,13 @@ def _teaching(
 
 
 def _unchecked_ecb() -> Iterator[Document]:
-    """Yield ECB+'s training documents again, annotated in each sentence that has a mention, checked or not."""
+    """Yield ECB+'s training documents again, annotated in each sentence that has a mention, checked or not.
+
+    The older ECB documents are left out: their unchecked chains join plainly different events.
+    """
     training = {document.id for document in split("ecbplus", "train")}
     for document in corevent.read(SHARED / "corpora/ecbplus/original/ECB+", unchecked_mentions=True):
-        if document.id in training:
+        if document.id in training and document.id.endswith("ecbplus"):
             sentences = [match.span() for match in re.finditer(r".+?(?:[a-z]{2}[.!?] |$)", document.text)]
             starts = [mention.start for mention in document.mentions]
             marked = [(start, end) for start, end in sentences if any(start <= each < end for each in starts)]

@@ -6,6 +6,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import KW_ONLY, dataclass, field, replace
 from functools import cached_property, lru_cache
 from itertools import pairwise
+from math import isfinite
 from numbers import Integral, Real
 from typing import Any, overload
 
@@ -56,8 +57,8 @@ class Mention:
             _set(self, typed=True)
         if self.chain is not None and type(self.chain) is not int and not _is_whole(self.chain):
             raise CoreventError(f"a mention's chain must be a whole number, not {self.chain!r}")
-        if self.score is not None and type(self.score) is not float:
-            if isinstance(self.score, bool) or not isinstance(self.score, Real):
+        if self.score is not None and not (type(self.score) is float and isfinite(self.score)):
+            if isinstance(self.score, bool) or not isinstance(self.score, Real) or not isfinite(self.score):
                 raise CoreventError(f"a mention's score must be a number, not {self.score!r}")
             _set(self, score=float(self.score))
 

@@ -136,7 +136,9 @@ def fit(
     # Early epochs are never the best, since the learning rate is still high.
     examined = steps.epoch_ends[:: -math.ceil(schedule.epochs / (_EXAMINATIONS + 3))][:_EXAMINATIONS]
     first_step, started = run.step, time.monotonic()
-    save_at = started + _CHECKPOINT_SECONDS
+    # A large encoder is slow to save, so it is saved more seldom.
+    interval = _CHECKPOINT_SECONDS * max(1, network.encoder.num_parameters() / 25e6)
+    save_at = started + interval
     for batch in _loader(steps, run.step, network.device):
         run.learn(batch, len(steps))
         progress.step(f"Training {network.start.name}", run.step, len(steps))
@@ -149,10 +151,9 @@ def fit(
         if run.step in examined and (scores := examine()):
             run.keep_if_best(fmean(scores.values()))
             progress.note(f"Epoch {steps.epoch_ends.index(run.step) + 1}, on dev: {show(scores)}")
-        if (now := time.monotonic()) >= save_at:
+        if time.monotonic() >= save_at:
             checkpoint.save(run.tensors())
-            # A large encoder is slow to save, so it is saved more seldom.
-            save_at = now + max(_CHECKPOINT_SECONDS, 30 * (time.monotonic() - now))
+            save_at = time.monotonic() + interval
     if run.best:
         network.load_state_dict(run.best)
     network.eval()

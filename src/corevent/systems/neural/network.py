@@ -40,7 +40,8 @@ class Network(torch.nn.Module):
         self.heads = Heads(self.weights, layout, torch)
         self._bfloat16 = _has_bfloat16(device)
         if device.type == "cpu":
-            # Dropout inside attention rules out the fused kernel, and costs a third of the time.
+            # On a CPU, the fused kernel is the slower one to train through, and dropout inside attention is dear.
+            self.encoder.set_attn_implementation("eager")
             for name, module in self.encoder.named_modules():
                 if name.endswith("self.dropout"):
                     module.p = 0.0
@@ -122,7 +123,7 @@ def _initial(name: str, shape: tuple[int, ...]) -> torch.Tensor:
     """Start from what holds in any corpus: few spans are mentions, and few pairs corefer unless their stems match."""
     weight = torch.zeros(shape)
     if name == "span_bias":
-        weight[0], weight[1], weight[2:] = -2, -4.5, -7
+        weight[0], weight[1], weight[2:] = -2, -4, -6
     elif name == "link_bias":
         weight -= 4
     elif name == "link_direct":

@@ -101,30 +101,44 @@ def best_first(scores: Scores, triggers: Iterable[Given], allowed: Antecedents) 
     layout = scores.lattice.layout
     graph = EventGraph()
     yield graph
-    roots: dict[Trigger, Trigger] = {}
+    roots: dict[Trigger, Trigger] = {}  # For each linked trigger, the first of its chain.
     for given in triggers:
         head = given.trigger.head
         recent = list(graph.triggers_since(head - layout.longest_link))
         # The two tags of one span are two events, so they share neither a type nor a chain.
         twins = [other for other in recent if other[:2] == given.trigger[:2]]
-        taken = {roots[twin] for twin in twins}
-        earlier = [other for other in recent if other.head < head and roots[other] not in taken]
-        unused = [t for t in range(layout.types) if all(t != twin.type for twin in twins)] or [0]
-        types = [given.trigger.type] if given.typed else unused
-        options = []
-        for antecedent in allowed(given.trigger, earlier):
-            for type_ in types:
-                trigger = given.trigger._replace(type=type_)
-                own = given.score + (scores.types.item(head, type_) if type_ < layout.types else 0.0)
-                options.append(
-                    (trigger, own, antecedent, scores.link(trigger, antecedent) if antecedent else 0.0)
-                )
-        trigger, own, antecedent, gain = max(options, key=lambda option: option[1] + option[3])
-        graph = graph.add(trigger, own)
-        if antecedent:
-            graph = graph.add(Edge(COREFERENCE, trigger, antecedent), gain)
-        roots[trigger] = roots[antecedent] if antecedent else trigger
+        taken = {roots.get(twin, twin) for twin in twins}
+        earlier = [other for other in recent if other.head < head and roots.get(other, other) not in taken]
+        options = [
+            _attach(scores, graph, given, type_, antecedent)
+            for antecedent in allowed(given.trigger, earlier)
+            for type_ in _types(scores, given, twins, antecedent)
+        ]
+        graph = max(options, key=lambda option: option.score)
+        if isinstance(graph.part, Edge):
+            roots[graph.part.source] = roots.get(graph.part.target, graph.part.target)
         yield graph
+
+
+def _types(scores: Scores, given: Given, twins: list[Trigger], antecedent: Trigger | None) -> list[int]:
+    """List the types that could be best with this antecedent: its own, and the best of the others."""
+    if given.typed:
+        return [given.trigger.type]
+    types = scores.best_types(given.trigger.head, len(twins) + 2)
+    if antecedent and antecedent.type < scores.lattice.layout.types:
+        types.append(antecedent.type)
+    return [type_ for type_ in dict.fromkeys(types) if all(type_ != twin.type for twin in twins)] or types[:1]
+
+
+def _attach(
+    scores: Scores, graph: EventGraph, given: Given, type_: int, antecedent: Trigger | None
+) -> EventGraph:
+    trigger = given.trigger._replace(type=type_)
+    known = type_ < scores.lattice.layout.types
+    graph = graph.add(trigger, given.score + (scores.types.item(trigger.head, type_) if known else 0.0))
+    if antecedent is None:
+        return graph
+    return graph.add(Edge(COREFERENCE, trigger, antecedent), scores.link(trigger, antecedent))
 
 
 def predict(scores: Scores, width: int, *, link: bool, pipeline: bool) -> EventGraph:

@@ -30,6 +30,11 @@ class Layout:
     longest_link: int
 
     @property
+    def link_slots(self) -> int:
+        """The first slots are for links alone, whose small weights a trigger's would drown."""
+        return self.slots // 8
+
+    @property
     def columns(self) -> int:
         """The length of the run of weights that starts at a slot."""
         return TYPES + self.types + self.realis
@@ -59,7 +64,7 @@ class Lattice:
     def links(self, anaphors: slice, antecedent: int) -> Slots:
         """Return the slots of the links from some head tokens to an earlier one."""
         hashes = link_features(self.descriptions[anaphors], self.descriptions[antecedent])
-        return (hashes % self.layout.slots).astype(np.int32)
+        return (hashes * 2 % self.layout.link_slots).astype(np.int32)
 
 
 class LatticeBuilder:
@@ -103,8 +108,9 @@ class LatticeBuilder:
         return table
 
     def _hash(self, names: Iterable[str]) -> list[int]:
-        slots = self._layout.slots
-        return [crc32(name.encode()) % slots for name in names]
+        first = self._layout.link_slots
+        count = self._layout.slots - first
+        return [first + crc32(name.encode()) % count for name in names]
 
 
 def _head_ranks(analysis: Analysis) -> list[tuple[int, bool]]:

@@ -35,13 +35,15 @@ def learn(
     batches = done = 0
     with _decoders(examples, settings, link) as (weights, decode):
         for batch in _batches(len(examples), settings, seed):
-            updates = [update for update in decode(batch) if update.raised or update.lowered]
+            updates = [update for update in decode(batch) if update]
             for update in updates:
-                for parts, sign in ((update.raised, 1), (update.lowered, -1)):
-                    slots = np.concatenate([np.empty(0, np.int32), *parts])
-                    slots = slots[slots < layout.blank]
-                    np.add.at(weights, slots, np.float32(sign / len(updates)))
-                    np.add.at(lateness, slots, batches * sign / len(updates))
+                slots = np.concatenate([change.slots for change in update])
+                steps = np.repeat(
+                    [change.step for change in update], [len(change.slots) for change in update]
+                )
+                steps = (steps * (slots < layout.blank) / len(updates)).astype(np.float32)
+                np.add.at(weights, slots, steps)
+                np.add.at(lateness, slots, steps.astype(np.float64) * batches)
             batches, done = batches + 1, done + len(batch)
             progress.step("Learning", done, settings.iterations * len(examples))
         lateness /= batches

@@ -13,7 +13,7 @@ from corevent.document import Document, Mention
 from corevent.errors import CoreventError
 from corevent.model import Model
 from corevent.systems import Request
-from corevent.systems.linguistics import check_resources, load_wordnet
+from corevent.systems.linguistics import Analysis, check_resources, load_wordnet
 from corevent.systems.perceptron import features
 from corevent.systems.perceptron.decoding import (
     Given,
@@ -58,12 +58,14 @@ class Perceptron:
             return [self._label(document, request.keep_labels) for document in documents]
         return [self._find(document, request.threshold) for document in documents]
 
+    def _read(self, text: str, *, segments: bool) -> tuple[Analysis, LatticeBuilder, Scores]:
+        analysis = self._parser.analyse(text)
+        templates = features.Templates(analysis, self._lexicon)
+        builder = LatticeBuilder(templates, self._layout, analysis.sentences)
+        return analysis, builder, Scores(builder.build([segments] * len(analysis.tokens)), self._weights)
+
     def _find(self, document: Document, threshold: float | None) -> list[Mention]:
-        analysis = self._parser.analyse(document.text)
-        builder = LatticeBuilder(
-            features.Templates(analysis, self._lexicon), self._layout, analysis.sentences
-        )
-        scores = Scores(builder.build([True] * len(analysis.tokens)), self._weights)
+        analysis, _, scores = self._read(document.text, segments=True)
         # The decoder keeps what gains more than 0, a score of 0.5. A lower threshold needs a bonus.
         least = min(max(0.5 if threshold is None else threshold, 1e-6), 0.5)
         bonus = self._scale * math.log(1 / least - 1)
@@ -77,39 +79,30 @@ class Perceptron:
         return [mention for mention in mentions if (mention.score or 0) >= (threshold or 0)]
 
     def _label(self, document: Document, keep_labels: bool) -> list[Mention]:
-        analysis = self._parser.analyse(document.text)
-        builder = LatticeBuilder(
-            features.Templates(analysis, self._lexicon), self._layout, analysis.sentences
-        )
-        scores = Scores(builder.build([False] * len(analysis.tokens)), self._weights)
+        analysis, builder, scores = self._read(document.text, segments=False)
         types = numbering(self._types)
         twins: Counter[tuple[int, int]] = Counter()
-        given: dict[int, Given] = {}
+        given: list[tuple[int, Given]] = []
         for place, mention in enumerate(document.mentions):
-            if tokens := analysis.covering(mention.spans):
-                if tokens[-1] - tokens[0] >= len(tokens):
-                    tokens = [analysis.head_of(tokens)]
-                start, end = tokens[0], tokens[-1] + 1
+            if run := _run_of_tokens(analysis, mention):
                 typed = keep_labels and mention.typed and bool(self._types)
                 # A type that the model lacks gets a new number: links only ask whether two are equal.
                 type_ = types.setdefault(key(mention.type), len(types)) if typed else 0
-                trigger = Trigger(start, end, builder.head(start, end), type_, twins[start, end])
-                twins[start, end] += 1
-                given[place] = Given(trigger, typed, scores.span(trigger, builder.segment(*trigger[:3])))
-        order = sorted(given, key=lambda place: given[place].trigger.head)
-        *_, graph = best_first(
-            scores, map(given.__getitem__, order), any_antecedent if self._link else no_antecedent
-        )
-        chains = _chains(graph)
-        # A span of white space alone is no event, and is linked to nothing.
+                trigger = Trigger(*run, builder.head(*run), type_, twins[run])
+                twins[run] += 1
+                score = scores.span(trigger, builder.segment(*run, trigger.head))
+                given.append((place, Given(trigger, typed, score)))
+        given.sort(key=lambda pair: pair[1].trigger.head)
+        allowed = any_antecedent if self._link else no_antecedent
+        *_, graph = best_first(scores, [trigger for _, trigger in given], allowed)
+        chains, gains = _chains(graph), support(graph, pipeline=self._pipeline)
+        # A span of white space alone has no trigger: it is no event, and is linked to nothing.
         mentions = [
-            replace(m, chain=len(chains) + place, score=0.0, type=None, typed=False, realis=None)
-            for place, m in enumerate(document.mentions)
+            Mention(mention.start, mention.end, chain=len(chains) + place, score=0.0)
+            for place, mention in enumerate(document.mentions)
         ]
-        for place, (trigger, gain) in zip(
-            order, support(graph, pipeline=self._pipeline).items(), strict=True
-        ):
-            mentions[place] = self._mention(mentions[place], trigger, scores, gain, chains[trigger])
+        for (place, _), (trigger, gain) in zip(given, gains.items(), strict=True):
+            mentions[place] = self._mention(document.mentions[place], trigger, scores, gain, chains[trigger])
         return mentions
 
     def _mention(self, span: Mention, trigger: Trigger, scores: Scores, gain: float, chain: int) -> Mention:
@@ -121,6 +114,14 @@ class Perceptron:
             chain=chain,
             score=round((1 + math.tanh(gain / self._scale / 2)) / 2, 6),
         )
+
+
+def _run_of_tokens(analysis: Analysis, mention: Mention) -> tuple[int, int] | None:
+    """A discontinuous mention stands as its head word, as it does in training."""
+    tokens = analysis.covering(mention.spans)
+    if tokens and tokens[-1] - tokens[0] >= len(tokens):
+        tokens = [analysis.head_of(tokens)]
+    return (tokens[0], tokens[-1] + 1) if tokens else None
 
 
 def _chains(graph: EventGraph) -> dict[Trigger, int]:

@@ -31,6 +31,9 @@ class Settings(Options):
     dropout: float = option(
         0.4, "Share of a token's features hidden in each pass; the paper has 0.", least=0, most=0.9
     )
+    link_rate: float = option(
+        0.05, "The step of a link's weights, where a trigger's is 1; the paper has 1.", least=1e-4, most=100
+    )
     batch_size: int = option(1, "Documents decoded between two updates.", least=1)
     workers: int = option(1, "Processes that share the documents of a batch.", least=1)
     spacy_model: str = option(DEFAULT_MODEL, "The spaCy model that gives tokens, lemmas, tags and parses.")

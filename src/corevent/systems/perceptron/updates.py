@@ -15,17 +15,21 @@ from corevent.systems.perceptron.decoding import (
     search,
 )
 from corevent.systems.perceptron.examples import Example
-from corevent.systems.perceptron.graph import EventGraph, Trigger
+from corevent.systems.perceptron.graph import Edge, EventGraph, Trigger
 from corevent.systems.perceptron.lattice import TYPES, Slots
 from corevent.systems.perceptron.scores import Scores, Weights, features
 from corevent.systems.perceptron.settings import Settings
 
 
-class Update(NamedTuple):
-    """Φ(gold) − Φ(predicted), as the slots to raise and those to lower."""
+class Change(NamedTuple):
+    """A step to add to the weight of each feature of one part."""
 
-    raised: list[Slots]
-    lowered: list[Slots]
+    slots: Slots
+    step: float
+
+
+Update = list[Change]
+"""Φ(gold) − Φ(predicted), without the parts that the two graphs share."""
 
 
 class Violation(NamedTuple):
@@ -56,8 +60,15 @@ def find_update(example: Example, weights: Weights, settings: Settings, *, link:
     update = _realis_update(example, scores)
     for gold, predicted in violations:
         wanted, found = gold.parts(), predicted.parts()
-        update.raised.extend(features(example.lattice, part) for part in wanted if part not in found)
-        update.lowered.extend(features(example.lattice, part) for part in found if part not in wanted)
+        for sign, parts, others in ((1, wanted, found), (-1, found, wanted)):
+            update += [
+                Change(
+                    features(example.lattice, part),
+                    sign * (settings.link_rate if isinstance(part, Edge) else 1),
+                )
+                for part in parts
+                if part not in others
+            ]
     return update
 
 
@@ -128,10 +139,10 @@ class _HandicappedScores(Scores):
 
 def _realis_update(example: Example, scores: Scores) -> Update:
     """Realis depends on no other decision, so it is a multiclass perceptron over the gold triggers' heads."""
-    update = Update([], [])
+    update = []
     first = TYPES + example.lattice.layout.types
     for trigger, _, realis, _ in example.gold:
         if realis is not None and (predicted := int(np.argmax(scores.realis[trigger.head]))) != realis:
-            update.raised.append(example.lattice.tokens[trigger.head] + first + realis)
-            update.lowered.append(example.lattice.tokens[trigger.head] + first + predicted)
+            slots = example.lattice.tokens[trigger.head] + first
+            update += [Change(slots + realis, 1), Change(slots + predicted, -1)]
     return update

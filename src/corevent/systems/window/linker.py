@@ -81,6 +81,8 @@ def train_linker(
             "max_depth": settings.tree_depth,
             "eta": 0.1,
             "base_score": 0.5,
+            # XGBoost's default, 1, would leave the few pairs of a tiny corpus unsplit.
+            "min_child_weight": min(1, sum(map(len, gold)) / 1_000),
             "nthread": 1,
         },
         xgboost.DMatrix(sparse.vstack(rows, format="csr"), label=np.concatenate(gold), nthread=1),

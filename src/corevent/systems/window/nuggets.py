@@ -21,7 +21,7 @@ ClassOf = Callable[[Mention], int | None]
 """Gives a mention's class, or None if it is not annotated."""
 
 _UNKNOWN = -1
-_BIASES = (0.0, 0.4, 0.8, 1.2, 1.6)
+_BIASES = (0.0, 0.3, 0.6, 0.9, 1.3)
 
 
 @dataclass(frozen=True)

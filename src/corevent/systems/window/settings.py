@@ -29,7 +29,9 @@ class Settings(Options):
     spacy_model: str = option(DEFAULT_MODEL, "The spaCy model that gives tokens, lemmas, tags and parses.")
 
     features: tuple[str, ...] = option(_SUBMITTED, "What the networks see of a token.", choices=FEATURES)
-    window: int = option(3, "Tokens in a window, the target in the middle.", choices=(1, 3, 5, 7))
+    window: int = option(
+        5, "Tokens in a window, the target in the middle; the paper has 3.", choices=(1, 3, 5, 7)
+    )
     token_vectors: str | None = option(
         None,
         "Vectors of tokens: a spaCy model, a word2vec or GloVe file, or 'none'. Default: the spaCy model's.",
@@ -42,7 +44,9 @@ class Settings(Options):
     )
 
     criterion: str = option(
-        "isolated", "Tag each token alone, or a whole sentence by Viterbi.", choices=("isolated", "sentence")
+        "sentence",
+        "Tag each token alone, as the paper does, or a whole sentence by Viterbi.",
+        choices=("isolated", "sentence"),
     )
     direct: bool = option(False, "Tag nuggets and their types in one phase.")
     hidden_units: int = option(100, "Tanh units in the hidden layer.", least=1, most=10_000)
@@ -51,7 +55,7 @@ class Settings(Options):
     )
     decay: float = option(0.0, "The rate is divided by 1 + decay × the epochs done.", least=0, most=100)
     dropout: float = option(
-        0.0, "Share of a window's feature vectors blanked in training.", least=0, most=0.9
+        0.15, "Share of a window's vectors blanked in training; the paper has 0.", least=0, most=0.9
     )
     snapshots: int = option(
         16, "Points of an epoch whose weights are averaged; the paper has 1, its end.", least=1

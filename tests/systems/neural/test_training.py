@@ -1,0 +1,143 @@
+from dataclasses import replace
+
+import numpy as np
+import pytest
+import torch
+
+import corevent
+from corevent import CoreventError, Document, Mention
+from corevent.systems.neural import distillation, fitting, lessons, runtime
+from corevent.systems.neural.curriculum import limitations, plan
+from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder
+
+
+class Notes(corevent.Progress):
+    def __init__(self, stop_at=None):
+        self.lines, self.stop_at = [], stop_at
+
+    def note(self, message):
+        self.lines.append(message)
+
+    def step(self, task, done, total):
+        if done == self.stop_at:
+            raise KeyboardInterrupt
+
+
+def test_overfits_every_layer_saves_and_loads(tiny_encoder, tmp_path, capfd):
+    capfd.readouterr()
+    trained = corevent.train(CORPUS, dev=CORPUS, encoder=tiny_encoder, **QUICK)
+    assert capfd.readouterr() == ("", "")
+    trained.save(tmp_path / "model")
+    loaded = corevent.load(tmp_path / "model")
+    found = list(loaded.pipe(CORPUS))
+    assert found == list(trained.pipe(CORPUS))
+    assert [events(each) for each in found] == [events(each) for each in CORPUS]
+    assert loaded.manifest.dev_scores["span_f1"] == 100
+    assert tiny_encoder not in (tmp_path / "model" / "manifest.json").read_text()
+
+
+def test_training_through_a_teacher_keeps_its_beliefs_for_the_next_student(tiny_encoder, tmp_path):
+    options = {"dev": CORPUS, "encoder": tiny_encoder, "teacher": tiny_encoder, "checkpoints": tmp_path}
+    runs = [Notes(), Notes()]
+    for notes in runs:
+        student = corevent.train(CORPUS, teacher_epochs=1, progress=notes, **options, **QUICK)
+        assert events(student(CORPUS[0], keep_labels=True)) == events(CORPUS[0])
+    first, second = (sum(line.startswith("Epoch") for line in notes.lines) for notes in runs)
+    assert first == second + 1
+
+
+def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():
+    partly = Document("Crews dug. Walls fell.", [Mention(6, 9, realis="Other")], annotated=[(0, 10)])
+    curriculum = plan([partly, Document("Rain.", [Mention(0, 4, realis="Actual")])])
+    spans = torch.zeros(6, 12).half()
+    spans[[1, 4], 0] = 0.5
+    beliefs = {"spans": spans, "labels": torch.full((2, 2), 0.5).half(), "links": torch.zeros(0).half()}
+    [lesson] = distillation.enrich(lessons.prepare([partly], curriculum, whole=True), beliefs, curriculum.layout)
+    assert lesson.spans[:, 0].tolist() == [0, 0.75, 0, 0, 0.5, 0]
+    assert lesson.places.tolist() == [[1, 1], [4, 4]]
+    assert lesson.labels.tolist() == [[0.25, 0.75], [0.5, 0.5]]
+
+
+def test_an_interrupted_run_resumes_to_the_same_model(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    options = {"dev": CORPUS, "encoder": tiny_encoder, **QUICK, "epochs": 8}
+    whole = corevent.train(CORPUS, **options)
+    with pytest.raises(KeyboardInterrupt):
+        corevent.train(CORPUS, checkpoints=tmp_path, progress=Notes(stop_at=6), **options)
+    notes = Notes()
+    resumed = corevent.train(CORPUS, checkpoints=tmp_path, progress=notes, **options)
+    assert any(line.startswith("Resuming from step") for line in notes.lines)
+    assert resumed.model.files[runtime.ENCODER] == whole.model.files[runtime.ENCODER]
+
+    notes = Notes()
+    corevent.train(CORPUS[:3], checkpoints=tmp_path, progress=notes, **options)
+    assert not any(line.startswith("Resuming") for line in notes.lines)
+
+
+def test_training_starts_from_what_the_embedded_model_knows():
+    spans_only = [each.with_mentions(Mention(m.start, m.end) for m in each.mentions[:1]) for each in CORPUS[:2]]
+    trained = corevent.train(spans_only, epochs=1, learning_rate=1e-6, device="cpu")
+    [mention] = trained("A glacier collapsed yesterday.").mentions
+    assert (mention.text, mention.typed, mention.realis) == ("collapsed", False, None)
+    assert (trained.manifest.types, trained.manifest.chains) == ({}, False)
+
+
+def test_an_encoder_of_another_architecture_is_exported_too(tmp_path):
+    encoder = make_encoder(tmp_path, "distilbert")
+    trained = corevent.train(CORPUS[:2], dev=CORPUS[:2], encoder=encoder, **QUICK)
+    assert [events(trained(each)) for each in CORPUS[:2]] == [events(each) for each in CORPUS[:2]]
+
+
+def test_a_long_document_is_learnt_to_its_end():
+    text = "Nothing much here. " * 2000 + "Crews dug."
+    document = Document(text, [Mention(len(text) - 4, len(text) - 1)])
+    parts = lessons.prepare([document], plan([document]))
+    assert sum(len(part.words) for part in parts) == 8003
+    assert [np.nansum(part.spans) for part in parts] == [0] * (len(parts) - 1) + [1]
+
+
+def test_only_annotated_regions_and_layers_are_taught():
+    text = "Crews dug. Walls fell."
+    partly = Document(text, [Mention(6, 9), Mention(17, 21, type="Fall")], annotated=[(0, 10)])
+    [lesson] = lessons.prepare([partly], plan([partly, *CORPUS]))
+    np.testing.assert_array_equal(lesson.spans[:, 0], [0, 1, 0, np.nan, np.nan, np.nan])
+    layout = plan([partly, *CORPUS]).layout
+    assert not lesson.labels[:, layout.columns["corpus"]].any()
+    assert not lesson.labels[:, layout.columns["realis"]].any()
+
+    [lesson] = lessons.prepare([replace(partly, extra={"teaches": {"notion": None}})], plan([partly]))
+    assert np.isnan(lesson.spans).all()
+
+
+def test_says_what_it_cannot_learn():
+    text = "one two three four five six seven eight nine ten"
+    mentions = [Mention(0, len(text)), Mention(1, 3, type="Rare"), Mention(4, 28, pieces=[(4, 13), (24, 28)])]
+    notes = " ".join(limitations([Document(text, mentions)]))
+    for cause in ("longer than 8 words", "inside a word", "first piece", "overlap", "Rare"):
+        assert cause in notes
+
+
+@pytest.mark.parametrize(
+    ("options", "message"),
+    [
+        ({"epochs": 0}, "at least 1"),
+        ({"beam": 2}, "no option 'beam'"),
+        ({"closed_types": ["ere"]}, "no inventory"),
+        ({"seed": -1}, "seed"),
+        ({"system": "oracle"}, "no system"),
+        pytest.param({"device": "cuda"}, "no GPU", marks=pytest.mark.skipif(torch.cuda.is_available(), reason="has a GPU")),
+    ],
+)
+def test_bad_options_are_refused(options, message):
+    with pytest.raises(CoreventError, match=message):
+        corevent.train(CORPUS, **options)
+
+
+def test_a_folder_that_is_no_encoder_is_refused(tmp_path):
+    with pytest.raises(CoreventError, match="cannot load the encoder"):
+        corevent.train(CORPUS, encoder=tmp_path)
+
+
+def test_a_corpus_without_mentions_is_refused():
+    with pytest.raises(CoreventError, match="no event mentions"):
+        corevent.train([Document("Plain text.")])

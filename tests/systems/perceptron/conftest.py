@@ -1,0 +1,3 @@
+from tests.systems.linguistics.installed import parser, wordnet
+
+__all__ = ["parser", "wordnet"]
