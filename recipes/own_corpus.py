@@ -30,13 +30,14 @@ def main() -> None:
     parser.add_argument("corpus", choices=["processbank", "ecbplus", "casie", "litbank"])
     parser.add_argument("--encoder")
     parser.add_argument("--epochs", type=int)
+    parser.add_argument("--learning-rate", type=float)
     parser.add_argument("--precision", default="auto")
     parser.add_argument("--documents", type=int)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
     parser.add_argument("--split", choices=["dev", "test"], default="test")
     arguments = parser.parse_args()
     train, dev, gold = (split(arguments.corpus, name) for name in ("train", "dev", arguments.split))
-    options = {name: getattr(arguments, name) for name in ("encoder", "epochs", "precision")}
+    options = {name: getattr(arguments, name) for name in ("encoder", "epochs", "learning_rate", "precision")}
     for seed in arguments.seeds:
         documents = random.Random(seed).sample(train, arguments.documents) if arguments.documents else train
         started = time.monotonic()
@@ -47,9 +48,12 @@ def main() -> None:
             "documents": len(documents),
             "seconds": round(time.monotonic() - started),
         }
-        run |= {name: settings[name] for name in ("encoder", "seed", "epochs", "device", "precision")}
+        run |= {
+            name: settings[name]
+            for name in ("encoder", "seed", "epochs", "learning_rate", "device", "precision")
+        }
         figures = {name: round(figure, 2) for name, figure in measure(extractor, gold).items()}
-        print(json.dumps(run | figures), flush=True)
+        print(json.dumps(run | figures | {"dev": extractor.manifest.dev_scores}), flush=True)
 
 
 if __name__ == "__main__":

@@ -6,6 +6,7 @@ from typing import NamedTuple
 import numpy as np
 import torch
 from torch.nn import functional
+from torch.nn.attention import SDPBackend, sdpa_kernel
 
 from corevent.systems.neural.batches import Batch, pad
 from corevent.systems.neural.evidence import Floats
@@ -16,6 +17,8 @@ from corevent.systems.neural.windows import Window
 
 _STATE_DROPOUT, _LINK_DROPOUT, _WORD_DROPOUT = 0.1, 0.25, 0.04
 _READ_WINDOWS = 32
+# Not cuDNN's kernel, which is compiled anew for each shape of batch.
+_ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
 
 class Beliefs(NamedTuple):
@@ -100,7 +103,10 @@ class Network(torch.nn.Module):
             ids = ids.masked_fill(
                 (torch.rand(ids.shape, device=self.device) < _WORD_DROPOUT) & attention, self.start.mask
             )
-        with torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16):
+        with (
+            torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16),
+            sdpa_kernel(_ATTENTION),
+        ):
             return self.encoder(input_ids=ids, attention_mask=attention.long())[0].float()
 
     def _link_labels(self, labels: torch.Tensor, batch: Batch) -> torch.Tensor:
