@@ -1,6 +1,8 @@
 """The encoder and its heads as a PyTorch module, with the training loss."""
 
+import timeit
 from collections.abc import Iterator, Sequence
+from functools import cache
 from typing import NamedTuple
 
 import numpy as np
@@ -41,7 +43,7 @@ class Network(torch.nn.Module):
         start.pass_on(weights, layout)
         self.weights = torch.nn.ParameterDict(weights)
         self.heads = Heads(self.weights, layout, torch)
-        self._bfloat16 = _has_bfloat16(device)
+        self._bfloat16 = _bfloat16_pays(device.type)
         if device.type == "cpu":
             # On a CPU, the fused kernel is the slower one to train through, and dropout inside attention is dear.
             self.encoder.set_attn_implementation("eager")
@@ -139,8 +141,14 @@ def _initial(name: str, shape: tuple[int, ...]) -> torch.Tensor:
     return weight
 
 
-def _has_bfloat16(device: torch.device) -> bool:
-    """Emulated bfloat16 is slower than float32, so ask for the instructions themselves."""
-    if device.type == "cuda":
+@cache
+def _bfloat16_pays(device: str) -> bool:
+    """Time a product both ways: some processors that have bfloat16 instructions still run float32 twice as fast."""
+    if device == "cuda":
         return torch.cuda.is_bf16_supported(including_emulation=False)
-    return torch.cpu._is_avx512_bf16_supported()
+
+    def seconds(precision: torch.dtype) -> float:
+        matrix = torch.ones(384, 384, dtype=precision)
+        return min(timeit.repeat(lambda: matrix @ matrix, number=1, repeat=10))
+
+    return 1.3 * seconds(torch.bfloat16) < seconds(torch.float32)
