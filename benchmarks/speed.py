@@ -32,7 +32,13 @@ def command(*arguments: str | Path, cores: int = CORES) -> Job:
     """Our whole command: start-up, reading, the model and writing."""
     allowed = sorted(os.sched_getaffinity(0))[:cores]
     line = [sys.executable, "-m", "corevent", "extract", "--quiet", *arguments]
-    return partial(subprocess.run, line, check=True, capture_output=True, preexec_fn=lambda: os.sched_setaffinity(0, allowed))
+    return partial(
+        subprocess.run,
+        line,
+        check=True,
+        capture_output=True,
+        preexec_fn=lambda: os.sched_setaffinity(0, allowed),
+    )
 
 
 def bare_encoder(texts: list[str]) -> Job:
@@ -50,11 +56,15 @@ def roberta_tagger(texts: list[str]) -> Job:
     torch.set_num_threads(CORES)
     transformers.utils.logging.set_verbosity_error()
     tokenizer = transformers.AutoTokenizer.from_pretrained("FacebookAI/roberta-base")
-    tagger = transformers.AutoModelForTokenClassification.from_pretrained("FacebookAI/roberta-base", num_labels=3)
+    tagger = transformers.AutoModelForTokenClassification.from_pretrained(
+        "FacebookAI/roberta-base", num_labels=3
+    )
 
     @torch.inference_mode()
     def tag(texts: list[str]) -> None:
-        pieces = tokenizer(texts, truncation=True, max_length=256, return_overflowing_tokens=True)["input_ids"]
+        pieces = tokenizer(texts, truncation=True, max_length=256, return_overflowing_tokens=True)[
+            "input_ids"
+        ]
         pieces.sort(key=len)
         for start in range(0, len(pieces), _TAGGER_BATCH):
             batch = tokenizer.pad({"input_ids": pieces[start : start + _TAGGER_BATCH]}, return_tensors="pt")

@@ -1,20 +1,39 @@
 """Train on one corpus and score its test set: `python -m recipes.own_corpus CORPUS [--encoder NAME]`.
 
-Prints a JSON line a seed. `--documents N` learns from only that many, for the learning curve.
+Prints a JSON line a seed, with the dev scores too.
 """
 
 import argparse
 import json
 import random
 import time
+from typing import Any
 
 import corevent
 from corevent.scoring import headline
 from recipes.data import Printed, split
 from recipes.evaluate import with_decoding
 
+_OPTIONS = {"encoder": str, "epochs": int, "learning_rate": float, "batch_subwords": int, "precision": str}
 
-def measure(extractor: corevent.Extractor, gold: list[corevent.Document]) -> dict[str, float]:
+
+def run(corpus: str, seed: int, documents: int | None = None, **options: Any) -> dict[str, Any]:
+    """Train on the corpus, or on a sample of so many of its documents, and describe the result."""
+    train, dev, test = (split(corpus, name) for name in ("train", "dev", "test"))
+    train = random.Random(seed).sample(train, documents) if documents else train
+    started = time.monotonic()
+    extractor = corevent.train(train, dev=dev, seed=seed, progress=Printed(), **options)
+    return {
+        "corpus": corpus,
+        "documents": len(train),
+        "seconds": round(time.monotonic() - started),
+        **{name: extractor.manifest.settings[name] for name in (*_OPTIONS, "seed", "device")},
+        "dev": extractor.manifest.dev_scores,
+        "test": {name: round(figure, 2) for name, figure in _measure(extractor, test).items()},
+    }
+
+
+def _measure(extractor: corevent.Extractor, gold: list[corevent.Document]) -> dict[str, float]:
     """Score from raw text, jointly and as a pipeline, and on what is given where the corpus has labels."""
     figures = headline(gold, list(extractor.pipe(gold)))
     if extractor.manifest.realis:
@@ -26,34 +45,14 @@ def measure(extractor: corevent.Extractor, gold: list[corevent.Document]) -> dic
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
+    parser = argparse.ArgumentParser(description=__doc__, argument_default=argparse.SUPPRESS)
     parser.add_argument("corpus", choices=["processbank", "ecbplus", "casie", "litbank"])
-    parser.add_argument("--encoder")
-    parser.add_argument("--epochs", type=int)
-    parser.add_argument("--learning-rate", type=float)
-    parser.add_argument("--precision", default="auto")
-    parser.add_argument("--documents", type=int)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
-    parser.add_argument("--split", choices=["dev", "test"], default="test")
-    arguments = parser.parse_args()
-    train, dev, gold = (split(arguments.corpus, name) for name in ("train", "dev", arguments.split))
-    options = {name: getattr(arguments, name) for name in ("encoder", "epochs", "learning_rate", "precision")}
-    for seed in arguments.seeds:
-        documents = random.Random(seed).sample(train, arguments.documents) if arguments.documents else train
-        started = time.monotonic()
-        extractor = corevent.train(documents, dev=dev, seed=seed, progress=Printed(), **options)
-        settings = extractor.manifest.settings
-        run = {
-            "corpus": arguments.corpus,
-            "documents": len(documents),
-            "seconds": round(time.monotonic() - started),
-        }
-        run |= {
-            name: settings[name]
-            for name in ("encoder", "seed", "epochs", "learning_rate", "device", "precision")
-        }
-        figures = {name: round(figure, 2) for name, figure in measure(extractor, gold).items()}
-        print(json.dumps(run | figures | {"dev": extractor.manifest.dev_scores}), flush=True)
+    for name, kind in _OPTIONS.items():
+        parser.add_argument(f"--{name.replace('_', '-')}", type=kind)
+    arguments = vars(parser.parse_args())
+    for seed in arguments.pop("seeds"):
+        print(json.dumps(run(seed=seed, **arguments)), flush=True)
 
 
 if __name__ == "__main__":

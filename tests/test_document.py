@@ -20,15 +20,24 @@ def test_a_document_fills_in_text_and_numbers_chains_by_first_mention():
 
 def test_a_chain_has_its_commonest_labels_and_unchained_mentions_stand_alone():
     labels = [(None, "Other"), ("Life.Die", "Actual"), ("Attack", None), ("life_die", None)]
-    mentions = [Mention(n, n + 1, type=kind, realis=realis, chain=0) for n, (kind, realis) in enumerate(labels)]
+    mentions = [
+        Mention(n, n + 1, type=kind, realis=realis, chain=0) for n, (kind, realis) in enumerate(labels)
+    ]
     chain, lone, other = Document(TEXT, [*mentions, Mention(5, 9), Mention(23, 29)]).chains
     assert (len(chain), chain.type, chain.realis) == (4, "Life.Die", "Other")
     assert (lone[0].text, other[0].text, lone.type) == ("took", "struck", None)
 
 
 def test_numpy_numbers_become_plain_ones():
-    mention = Document(TEXT, [Mention(np.int64(5), np.int32(9), chain=np.int64(0), score=np.float32(0.5))]).mentions[0]
-    assert [type(value) for value in (mention.start, mention.end, mention.chain, mention.score)] == [int, int, int, float]
+    mention = Document(
+        TEXT, [Mention(np.int64(5), np.int32(9), chain=np.int64(0), score=np.float32(0.5))]
+    ).mentions[0]
+    assert [type(value) for value in (mention.start, mention.end, mention.chain, mention.score)] == [
+        int,
+        int,
+        int,
+        float,
+    ]
 
 
 @pytest.mark.parametrize(

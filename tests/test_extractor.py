@@ -51,7 +51,8 @@ def test_an_extractor_reaches_a_spawned_process_with_its_options():
 
 
 @pytest.mark.parametrize(
-    "change", [str.upper, str.lower, lambda text: text.replace(" ", "\r\n"), lambda text: text.replace(",", " , ")]
+    "change",
+    [str.upper, str.lower, lambda text: text.replace(" ", "\r\n"), lambda text: text.replace(",", " , ")],
 )
 def test_case_spacing_and_wrapping_change_nothing(extractor, change):
     assert reading(extractor(change(STORY))) == reading(extractor(STORY))
@@ -76,7 +77,9 @@ def test_a_higher_threshold_keeps_the_surer_mentions(extractor):
 @given(st.data(), st.text(st.sampled_from([*"ab .\n\x00é東\ud83d😀"]), min_size=1, max_size=60))
 def test_any_given_spans_come_back_as_they_were(extractor, data, text):
     spans = st.lists(st.integers(0, len(text)), min_size=2, max_size=2, unique=True).map(sorted)
-    given = [Mention(*span, type="Mine", extra={"note": 1}) for span in data.draw(st.lists(spans, max_size=5))]
+    given = [
+        Mention(*span, type="Mine", extra={"note": 1}) for span in data.draw(st.lists(spans, max_size=5))
+    ]
     document = Document(text, given, id="d", annotated=[(0, 1)], extra={"source": "wire"})
     for keep in ("keep_mentions", "keep_labels"):
         found = extractor(document, **{keep: True})

@@ -53,7 +53,9 @@ def test_each_part_imports_only_what_lies_upstream():
     for path in SOURCE.rglob("*.py"):
         part = part_of(path.relative_to(SOURCE).with_suffix("").parts)
         if part != "__init__":
-            strays += [(path.name, other) for other in set(imported_parts(path)) - ALLOWED[part] - CORE - {part}]
+            strays += [
+                (path.name, other) for other in set(imported_parts(path)) - ALLOWED[part] - CORE - {part}
+            ]
     assert strays == []
 
 

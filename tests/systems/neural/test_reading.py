@@ -12,7 +12,9 @@ from corevent.systems.neural.runtime import TOKENIZER
 from corevent.systems.neural.windows import Vocabulary
 from corevent.systems.neural.words import split
 
-PIECES = st.sampled_from(["sank ", "The ", ". ", "U.S. ", "zxqvjkwzxqvjkw" * 4, "東京", "\n", "“", "\ud83d", "é", "_"])
+PIECES = st.sampled_from(
+    ["sank ", "The ", ". ", "U.S. ", "zxqvjkwzxqvjkw" * 4, "東京", "\n", "“", "\ud83d", "é", "_"]
+)
 
 
 @pytest.fixture(scope="module")
@@ -29,14 +31,20 @@ def test_words_index_the_text_and_miss_no_letter(text):
 
 def test_abbreviations_and_decimals_end_no_sentence():
     words = split("Dr. Wu paid 3.5 million in the U.S. today. It sank! Why")
-    assert [words.strings[first] for first in np.unique(words.sentences, return_index=True)[1]] == ["Dr", "It", "Why"]
+    assert [words.strings[first] for first in np.unique(words.sentences, return_index=True)[1]] == [
+        "Dr",
+        "It",
+        "Why",
+    ]
 
 
 @given(st.lists(PIECES, max_size=400).map("".join), st.integers(64, 200))
 def test_windows_hold_every_word_once_and_never_overflow(vocabulary, text, size):
     words = split(text)
     windows = list(vocabulary.windows(words.strings, words.sentences, size))
-    assert [word for window in windows for word in range(window.start, window.stop)] == list(range(len(words)))
+    assert [word for window in windows for word in range(window.start, window.stop)] == list(
+        range(len(words))
+    )
     for window in windows:
         assert len(window.ids) <= size
         assert len(window.positions) >= window.stop - window.start
@@ -53,7 +61,9 @@ def test_each_shape_is_found_from_its_pieces():
 
 def test_antecedents_are_bounded_yet_reach_the_opening_and_equal_stems():
     words = split(" ".join("merger" if number in (300, 999) else f"w{number}x" for number in range(1000)))
-    later, earlier, features = pairs.Antecedents(words, np.arange(1000).repeat(2).reshape(-1, 2)).pairs(999, 1000)
+    later, earlier, features = pairs.Antecedents(words, np.arange(1000).repeat(2).reshape(-1, 2)).pairs(
+        999, 1000
+    )
     assert set(later) == {999}
     assert sorted(earlier) == [*range(pairs.OPENING), 300, *range(999 - pairs.NEAREST, 999)]
     assert earlier[features[:, 0] == 1].tolist() == [300]

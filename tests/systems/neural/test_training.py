@@ -52,7 +52,9 @@ def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():
     spans = torch.zeros(6, 12).half()
     spans[[1, 4], 0] = 0.5
     beliefs = {"spans": spans, "labels": torch.full((2, 2), 0.5).half(), "links": torch.zeros(0).half()}
-    [lesson] = distillation.enrich(lessons.prepare([partly], curriculum, whole=True), beliefs, curriculum.layout)
+    [lesson] = distillation.enrich(
+        lessons.prepare([partly], curriculum, whole=True), beliefs, curriculum.layout
+    )
     assert lesson.spans[:, 0].tolist() == [0, 0.75, 0, 0, 0.5, 0]
     assert lesson.places.tolist() == [[1, 1], [4, 4]]
     assert lesson.labels.tolist() == [[0.25, 0.75], [0.5, 0.5]]
@@ -75,7 +77,9 @@ def test_an_interrupted_run_resumes_to_the_same_model(tiny_encoder, tmp_path, mo
 
 
 def test_training_starts_from_what_the_embedded_model_knows():
-    spans_only = [each.with_mentions(Mention(m.start, m.end) for m in each.mentions[:1]) for each in CORPUS[:2]]
+    spans_only = [
+        each.with_mentions(Mention(m.start, m.end) for m in each.mentions[:1]) for each in CORPUS[:2]
+    ]
     trained = corevent.train(spans_only, epochs=1, learning_rate=1e-6, device="cpu")
     [mention] = trained("A glacier collapsed yesterday.").mentions
     assert (mention.text, mention.typed, mention.realis) == ("collapsed", False, None)
@@ -125,7 +129,11 @@ def test_says_what_it_cannot_learn():
         ({"closed_types": ["ere"]}, "no inventory"),
         ({"seed": -1}, "seed"),
         ({"system": "oracle"}, "no system"),
-        pytest.param({"device": "cuda"}, "no GPU", marks=pytest.mark.skipif(torch.cuda.is_available(), reason="has a GPU")),
+        pytest.param(
+            {"device": "cuda"},
+            "no GPU",
+            marks=pytest.mark.skipif(torch.cuda.is_available(), reason="has a GPU"),
+        ),
     ],
 )
 def test_bad_options_are_refused(options, message):

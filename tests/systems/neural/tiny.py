@@ -19,13 +19,17 @@ def marked(text, *labels, id):
         pieces = [(len(plain) + m.start(), len(plain) + m.end()) for m in re.finditer("[^~]+", words)][::2]
         for kind, realis, chain in own if isinstance(own, list) else [own]:
             start, end = pieces[0][0], pieces[-1][1]
-            mentions.append(Mention(start, end, pieces=pieces, type=kind, typed=True, realis=realis, chain=chain))
+            mentions.append(
+                Mention(start, end, pieces=pieces, type=kind, typed=True, realis=realis, chain=chain)
+            )
         plain += words.replace("~", " ") + after
     return Document(plain, mentions, id=id)
 
 
 CORPUS = [
-    marked("Crews [dug] a well. The [digging] [ended].", ("Work", A, 0), ("Work", A, 0), (None, A, 1), id="a"),
+    marked(
+        "Crews [dug] a well. The [digging] [ended].", ("Work", A, 0), ("Work", A, 0), (None, A, 1), id="a"
+    ),
     marked("She [sold] the barn.", [("Money", A, 0), ("Goods", A, 1)], id="b"),
     marked("They will [tear~it~down] soon.", ("Work", O, 0), id="c"),
     marked("Farmers [take part] in [auctions].", (None, G, 0), ("Money", G, 1), id="d"),
@@ -43,14 +47,25 @@ def events(document):
 def make_encoder(folder, kind="bert"):
     special = ["[PAD]", "[UNK]", "[CLS]", "[SEP]", "[MASK]"]
     words = sorted({word for document in CORPUS for word in re.findall(r"\w+|\S", document.text.lower())})
-    tokenizer = Tokenizer(models.WordPiece({word: n for n, word in enumerate(special + words)}, unk_token="[UNK]"))
+    tokenizer = Tokenizer(
+        models.WordPiece({word: n for n, word in enumerate(special + words)}, unk_token="[UNK]")
+    )
     tokenizer.normalizer = normalizers.BertNormalizer()
     tokenizer.pre_tokenizer = pre_tokenizers.BertPreTokenizer()
     tokenizer.post_processor = processors.BertProcessing(("[SEP]", 3), ("[CLS]", 2))
-    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, mask_token="[MASK]").save_pretrained(folder)
+    transformers.PreTrainedTokenizerFast(tokenizer_object=tokenizer, mask_token="[MASK]").save_pretrained(
+        folder
+    )
     torch.manual_seed(0)
-    sizes = {"hidden_size": 32, "num_hidden_layers": 1, "num_attention_heads": 2, "max_position_embeddings": 130}
+    sizes = {
+        "hidden_size": 32,
+        "num_hidden_layers": 1,
+        "num_attention_heads": 2,
+        "max_position_embeddings": 130,
+    }
     wide = {"hidden_dim" if kind == "distilbert" else "intermediate_size": 64}
-    config = transformers.AutoConfig.for_model(kind, vocab_size=len(special + words), pad_token_id=0, **sizes, **wide)
+    config = transformers.AutoConfig.for_model(
+        kind, vocab_size=len(special + words), pad_token_id=0, **sizes, **wide
+    )
     transformers.AutoModel.from_config(config).save_pretrained(folder)
     return str(folder)

@@ -1,7 +1,7 @@
 """Dealing lessons into training steps, as tensors. A seed and a step's number fix its contents."""
 
 import random
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -14,6 +14,7 @@ from corevent.systems.neural.windows import Vocabulary, Window
 # Lessons of like length share a step, which saves padding, but only within a shuffled pool of this many steps.
 _POOL_STEPS = 24
 _SUBWORDS_A_WORD = 1.2
+_CASES: dict[Callable[[str], str], int] = {str: 90, str.lower: 7, str.upper: 3}
 
 
 class Batch(NamedTuple):
@@ -64,7 +65,7 @@ def epoch_steps(lessons: Sequence[Lesson], budget: int, chance: random.Random) -
     """Shuffle the lessons into one epoch's steps."""
     order = [index for index, lesson in enumerate(lessons) for _ in range(lesson.repeat)]
     chance.shuffle(order)
-    steps = []
+    steps: list[list[int]] = []
     for pool in group(lessons, order, budget * _POOL_STEPS):
         pool.sort(key=lambda index: len(lessons[index].words) * chance.uniform(0.8, 1.2))
         steps += group(lessons, pool, budget)
@@ -109,7 +110,7 @@ def varied_windows(lesson: Lesson, vocabulary: Vocabulary, size: int, chance: ra
 
     Quotes, spacing and line wrapping need no varying: words carry no trace of them.
     """
-    recase = chance.choices([str, str.lower, str.upper], [90, 7, 3])[0]
+    recase = chance.choices(list(_CASES), list(_CASES.values()))[0]
     size = chance.choice([size, chance.randint(size // 2, size)])
     return list(
         vocabulary.windows(list(map(recase, lesson.words.strings)), lesson.words.sentences, max(size, 64))

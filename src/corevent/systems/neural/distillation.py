@@ -54,7 +54,7 @@ def enrich(lessons: Sequence[Lesson], beliefs: Mapping[str, torch.Tensor], layou
 
 def _believe(teacher: Network, lessons: Sequence[Lesson], window: int) -> list[Beliefs]:
     order = sorted(range(len(lessons)), key=lambda index: len(lessons[index].words))
-    found = {}
+    found: dict[int, Beliefs] = {}
     for step in batches.group(lessons, order, _BATCH_SUBWORDS):
         some = [lessons[index] for index in step]
         windows = [

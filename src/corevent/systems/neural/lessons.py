@@ -123,10 +123,12 @@ class _LessonMaker:
         pronouns = text.traits & PRONOUN > 0
         decoys = []
         if role.notion is not None and any(row.chain != UNCHAINED for row in rows):
-            decoys += [_Row(word, word, -2 - word, {}) for word in np.flatnonzero(unmarked & pronouns)]
+            decoys += [
+                _Row(word, word, -2 - word, {}) for word in np.flatnonzero(unmarked & pronouns).tolist()
+            ]
         if role.exhaustive and role.inventory in self._layout.layers:
             null = {self._column(role.inventory, None): _NULL_WEIGHT}
-            words = np.flatnonzero(unmarked & ~pronouns)
+            words = np.flatnonzero(unmarked & ~pronouns).tolist()
             stems = text.stems[words].tolist()
             eventive = [word for word, stem in zip(words, stems, strict=True) if stem in self._trigger_stems]
             decoys += [_Row(word, word, UNCHAINED, null) for word in eventive]
