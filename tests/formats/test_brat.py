@@ -158,3 +158,8 @@ def test_other_files_in_the_folder_are_left_and_mentioned(tmp_path):
     with pytest.warns(CoreventWarning, match="earlier documents.*day.ann"):
         corevent.write([STORY], tmp_path, format="brat")
     assert [document.id for document in corevent.read(tmp_path)] == ["day", "story"]
+
+
+def test_spaces_at_the_ends_of_lines_do_no_harm(tmp_path):
+    clean = corevent.read(pair(tmp_path, EVENTS + LINKED))
+    assert corevent.read(pair(tmp_path, (EVENTS + LINKED).replace("\n", " \n"))) == clean

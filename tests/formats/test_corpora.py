@@ -122,3 +122,18 @@ def test_a_bad_maven_mention_is_named(tmp_path, change, message):
     record = {"content": CONTENT, "events": [{"type": "Attack", "mention": [RAID | change]}]}
     with pytest.raises(CoreventError, match=f"line 1: .*{message}"):
         corevent.read(save_records(tmp_path / "a.jsonl", record))
+
+
+def test_whole_numbers_may_have_a_point_but_no_quotes(tmp_path):
+    def article(mention):
+        record = {"content": CONTENT, "events": [{"type": "Attack", "mention": [RAID | mention]}]}
+        return corevent.read(save_records(tmp_path / "a.jsonl", record))[0]
+
+    assert triggers(article({"sent_id": 0.0, "offset": [2.0, 3.0]})) == ["raid"]
+    with pytest.raises(CoreventError, match='line 1: "sent_id" must be a whole number, not "0"'):
+        article({"sent_id": "0"})
+    mention = {"start": 0.0, "end": 3.0, "pieces": [[0.0, 1.0], [2.0, 3.0]]}
+    path = save_records(
+        tmp_path / "b.jsonl", {"text": "a-b", "mentions": [mention], "annotated": [[0.0, 3.0]]}
+    )
+    assert triggers(corevent.read(path)[0]) == ["a b"]

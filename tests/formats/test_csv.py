@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import corevent
-from corevent import CoreventError, CoreventWarning, Document, Mention
+from corevent import CoreventError, Document, Mention
 from corevent.errors import InputError
 from corevent.formats import iter_records
 from tests.formats.samples import STORY, corpora, save
@@ -107,6 +107,14 @@ def test_an_event_a_row(tmp_path):
     ]
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("rows", ["mentions", "events"])
+def test_text_with_no_mention_has_no_row_and_no_warning(tmp_path, rows):
+    documents = [Document("All was calm. It fell.", [Mention(17, 21, score=0.9)]), Document("Calm.", id="b")]
+    corevent.write(documents, tmp_path / "a.csv", rows=rows)
+    assert [row["sentence"] for row in table(tmp_path / "a.csv")] == ["It fell."]
+
+
 def test_a_cell_never_becomes_a_formula(tmp_path):
     extra = {"@head": " +1", "tab": "\tx", "quoted": "'=1", "number": "-3.5"}
     document = Document("=cmd|calc", [Mention(0, 4)], id="-a", extra=extra)
@@ -118,8 +126,7 @@ def test_a_cell_never_becomes_a_formula(tmp_path):
 
 
 def test_a_text_with_no_full_stop_is_not_repeated_in_every_row(tmp_path):
-    with pytest.warns(CoreventWarning, match="sentences with no mention"):
-        corevent.write([Document("fell " * 20_000, [Mention(50_000, 50_004)])], tmp_path / "a.csv")
+    corevent.write([Document("fell " * 20_000, [Mention(50_000, 50_004)])], tmp_path / "a.csv")
     assert len(table(tmp_path / "a.csv")[0]["sentence"]) == 2004
 
 

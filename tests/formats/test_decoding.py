@@ -17,7 +17,7 @@ TEXTS = [
     "It’s a “coup” – naïve\r\nor not\r",
     "ÀÉ××÷÷¤¤",
     "plain " * 30_000 + "£",
-    "£" * 200_000,
+    "££ 5. " * 40_000,
     "",
 ]
 
@@ -29,9 +29,14 @@ def test_text_is_the_same_in_every_encoding(tmp_path, text, encoding):
 
 
 @pytest.mark.parametrize("encoding", ["utf-16-le", "utf-16-be"])
-def test_utf16_needs_no_mark(tmp_path, encoding):
-    text = "It’s 😀 over. " * 20_000
-    assert corevent.read(save(tmp_path / "a.txt", text.encode(encoding)))[0].text == text
+@pytest.mark.parametrize("padding", range(3))
+def test_utf16_needs_its_mark_or_its_name(tmp_path, encoding, padding):
+    text = "x" * padding + "😀上" * 50_000
+    assert corevent.read(save(tmp_path / "a.txt", f"\ufeff{text}".encode(encoding)))[0].text == text
+    unmarked = save(tmp_path / "a.txt", "It’s over.".encode(encoding))
+    assert corevent.read(unmarked, encoding=encoding)[0].text == "It’s over."
+    with pytest.raises(CoreventError, match="UTF-16 with no byte-order mark"):
+        corevent.read(unmarked)
 
 
 @given(text=st.text(st.characters(codec="utf-8", exclude_categories=["Cc"])), padding=st.integers(0, 3))
@@ -48,9 +53,10 @@ def test_a_named_encoding_is_used(tmp_path):
         corevent.read(path, encoding="klingon")
 
 
-def test_a_bad_byte_in_utf8_is_named_by_its_line(tmp_path):
+@pytest.mark.parametrize("first", ["It’s fine.\n", "\ufeffFine.\n"])
+def test_a_bad_byte_in_utf8_is_named_by_its_line(tmp_path, first):
     with pytest.raises(CoreventError, match=r"a.txt, line 2: .*--encoding"):
-        corevent.read(save(tmp_path / "a.txt", "It’s fine.\n".encode() + b"caf\xe9\n"))
+        corevent.read(save(tmp_path / "a.txt", first.encode() + b"caf\xe9\n"))
 
 
 def test_utf8_after_windows_1252_is_refused_not_garbled(tmp_path):
@@ -76,7 +82,7 @@ def test_binary_files_are_refused(tmp_path, name, content):
 
 
 def test_a_stray_nul_does_not_make_a_text_binary(tmp_path):
-    text = "A fixed-width export left this. " * 5 + "\0"
+    text = "A fixed-width export left this.\0"
     assert corevent.read(save(tmp_path / "a.txt", text))[0].text == text
 
 

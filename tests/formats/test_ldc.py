@@ -4,6 +4,7 @@ import pytest
 
 import corevent
 from corevent import CoreventError, CoreventWarning
+from corevent.formats import iter_records
 from corevent.formats.markup import mask
 from tests.formats.samples import save, triggers
 
@@ -141,3 +142,13 @@ def test_ace_counts_no_tags_and_takes_the_last_pass(tmp_path):
         (23, "sued", "Justice.Sue", None, 0, {"polarity": "Positive"}),
         (33, "suit", "Justice.Sue", None, 0, {"polarity": "Positive"}),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "content", "text"),
+    [("wire1.apf.xml", APF, "wire1.sgm"), ("a.apf.xml", APF, "wire1.sgm"), ("a.xml", ere(), "thread1.txt")],
+    ids=["by name", "by DOCID", "by doc_id"],
+)
+def test_source_texts_are_among_the_files_read(tmp_path, name, content, text):
+    paths = [save(tmp_path / name, content), save(tmp_path / "source" / text, SGM)]
+    assert iter_records(paths[0]).files == paths

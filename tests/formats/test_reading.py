@@ -136,3 +136,9 @@ def test_a_corpus_streams_through_bounded_memory(tmp_path, source, target):
     _, peak = tracemalloc.get_traced_memory()
     tracemalloc.stop()
     assert peak < path.stat().st_size / 5
+
+
+@pytest.mark.parametrize("name", ["a.json", "a.tbf", "a.conll", "a.bio"])
+def test_an_empty_export_is_not_passed_over_in_silence(tmp_path, name):
+    with pytest.warns(CoreventWarning, match=f"files that hold no document: 1 .*{name}"):
+        assert corevent.read(save(tmp_path / name, "\n")) == []

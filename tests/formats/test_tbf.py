@@ -160,3 +160,30 @@ def test_round_trip(tmp_path, document):
     with warnings.catch_warnings(action="ignore"):
         corevent.write([document], tmp_path / "out.tbf")
     assert corevent.read(tmp_path / "out.tbf") == [document]
+
+
+def test_its_texts_and_tables_are_among_the_files_read(tmp_path):
+    path, table = save(tmp_path, BY_TOKENS), save_table(tmp_path) / "news7.tab"
+    text, _ = (
+        save(tmp_path, "   An ambush took them out", "source/news7.txt"),
+        save(tmp_path, "", "other.txt"),
+    )
+    assert iter_records(path, token_tables=table.parent).files == [path, text, table]
+
+
+def test_it_is_no_source_of_text(tmp_path):
+    with pytest.raises(
+        CoreventError, match=r'run.tbf, line 1: "news7" came without its text.*--source-texts'
+    ):
+        corevent.read(save(tmp_path, TBF), annotations=False)
+
+
+def test_a_token_table_as_people_save_it(tmp_path):
+    path, table = save(tmp_path, BY_TOKENS), save_table(tmp_path) / "news7.tab"
+    clean, rows = corevent.read(path, token_tables=table.parent), table.read_text()
+    table = table.rename(table.with_suffix(".TAB"))
+    table.write_text(rows.replace("\t", " \t "))
+    assert corevent.read(path, token_tables=table.parent) == clean
+    table.write_text(rows.replace("\t", ";"))
+    with pytest.raises(CoreventError, match=r"news7.TAB, line 1: .*with tabs between"):
+        corevent.read(path, token_tables=table.parent)

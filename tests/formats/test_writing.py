@@ -28,6 +28,14 @@ def test_a_failure_leaves_no_folder(tmp_path):
     assert not list(tmp_path.iterdir())
 
 
+def test_a_failure_leaves_an_existing_folder_as_it_was(tmp_path):
+    old = [save(tmp_path / "b.ann", "old"), save(tmp_path / "story.txt" / "notes", "old")]
+    before = sorted(tmp_path.rglob("*"))
+    with pytest.raises(CoreventError, match=r"story.txt is a folder. It was left as it was"):
+        corevent.write([Document("", id="a"), Document("", id="b"), STORY], tmp_path, format="brat")
+    assert (sorted(tmp_path.rglob("*")), [path.read_text() for path in old]) == (before, ["old", "old"])
+
+
 def test_a_replaced_file_keeps_its_mode_and_its_links(tmp_path):
     path = save(tmp_path / "private.jsonl", "old")
     path.chmod(0o600)

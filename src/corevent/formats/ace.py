@@ -2,11 +2,13 @@
 
 import re
 from collections.abc import Iterator
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention
 from corevent.formats.ere import open_text
-from corevent.formats.source import Source
+from corevent.formats.markup import find_source
+from corevent.formats.source import Source, stem_of
 from corevent.formats.standoff import Extent, locate, mention_at
 from corevent.formats.xml_tree import Tree
 
@@ -17,11 +19,19 @@ _ATTRIBUTES = ("MODALITY", "POLARITY", "GENERICITY", "TENSE")
 
 def read(source: Source) -> Iterator[Document]:
     tree = Tree(source)
-    declared = tree.child(tree.root, "document").get("DOCID")
+    declared = _declared_id(tree)
     origin = open_text(source, declared)
     text = _TAG.sub("", origin.text())
     mentions = _mentions(tree, text, origin) if source.annotations else []
     yield Document(text, mentions, id=declared or source.stem)
+
+
+def companions(source: Source) -> Iterator[Path]:
+    yield find_source(source, stem_of(source.path)) or open_text(source, _declared_id(Tree(source))).path
+
+
+def _declared_id(tree: Tree) -> str | None:
+    return tree.child(tree.root, "document").get("DOCID")
 
 
 def _mentions(tree: Tree, text: str, origin: Source) -> list[Mention]:

@@ -18,7 +18,7 @@ from corevent.formats.partition import close_links
 from corevent.formats.source import STANDARD_STREAM, Source
 from corevent.formats.standoff import Extent, locate, mention_at
 
-__all__ = ["HOLDS", "read", "write"]
+__all__ = ["HOLDS", "companions", "read", "write"]
 
 _TRIGGER_TYPES = ("Trigger", "TriggerNot")
 _COREFERENCE = ("Coreference", "Same")
@@ -50,6 +50,10 @@ def read(source: Source) -> Iterator[Document]:
     mentions = _mentions(_parse(source), text, source, origin) if source.annotations else []
     id = unquote(source.stem)
     yield Document(text, mentions, id=id if file_stem(id) == source.stem else source.stem)
+
+
+def companions(source: Source) -> Iterator[Path]:
+    yield from filter(Path.exists, [text_beside(source.path)])
 
 
 def _parse(source: Source) -> _Annotations:

@@ -2,7 +2,8 @@
 
 import re
 from collections.abc import Iterator
-from itertools import groupby
+from itertools import groupby, islice
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention, Span
@@ -41,6 +42,11 @@ def read(source: Source) -> Iterator[Document]:
                     mentions.append(_mention(element, runs, spans, chain))
     mentions.sort(key=lambda mention: (mention.start, mention.end))
     yield Document(text, mentions, id=source.stem, annotated=annotated)
+
+
+def companions(source: Source) -> Iterator[Path]:
+    lists = (folder / _SENTENCE_LIST for folder in source.path.absolute().parents[:4])
+    return islice(filter(Path.is_file, lists), 1)
 
 
 def _mention(element: Element, runs: Runs, spans: list[Span], chain: int) -> Mention:
@@ -114,8 +120,7 @@ def _checked_sentences(tree: Tree) -> set[int] | None:
     name = stem_of(source.path)
     if not re.fullmatch(r"\d+_\d+ecb(plus)?", name):
         return None
-    lists = (folder / _SENTENCE_LIST for folder in source.path.absolute().parents[:4])
-    if (path := next((path for path in lists if path.is_file()), None)) is None:
+    if (path := next(companions(source), None)) is None:
         what = f"ECB+ files were read with their unchecked sentences, for want of {_SENTENCE_LIST}"
         source.notes.add(what, source.name, source.annotations)
         return None

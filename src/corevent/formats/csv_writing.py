@@ -39,16 +39,11 @@ def write(documents: Iterable[Document], output: Output) -> None:
     is_ascii = True
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n") as spool:
         for document in documents:
-            shown = set()
             for row in table_rows(document, output.options.rows):
                 columns.update(dict.fromkeys(row))
                 line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
                 is_ascii = is_ascii and line.isascii()
                 spool.write(line + "\n")
-                if "sentence_start" in COLUMNS[output.options.rows]:
-                    shown.add((row["sentence_start"], row["sentence_start"] + len(row["sentence"])))
-            if not document.mentions or (shown and _leaves_out_words(document.text, sorted(shown))):
-                output.lose("sentences with no mention")
         # Without the mark Excel takes UTF-8 for Windows-1252; in a pipe it would only be in the way.
         if not is_ascii and output.name not in ("-", "-.tsv"):
             output.stream.write("\ufeff")
@@ -123,15 +118,6 @@ def _event_rows(document: Document) -> Iterator[Row]:
             "start": chain[0].start,
             "end": chain[0].end,
         }
-
-
-def _leaves_out_words(text: str, spans: list[Span]) -> bool:
-    done = 0
-    for start, end in [*spans, (len(text), len(text))]:
-        if text[done:start].strip():
-            return True
-        done = max(done, end)
-    return False
 
 
 class _Context:

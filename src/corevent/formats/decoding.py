@@ -6,10 +6,11 @@ import re
 from collections.abc import Iterator
 from itertools import chain
 
-_NARROW = ["utf_8", "cp1252"]
-_WIDE = ["utf_16", "utf_16_le", "utf_16_be"]
-_LAST_CHARACTER = re.compile(rb"[\xc0-\xf7][\x80-\xbf]{0,3}\Z")
-_UTF8_QUOTE_OR_ACCENT = re.compile(rb"\xe2\x80[\x90-\xa6]|\xc3[\xa0-\xbf]")
+_ENCODINGS = ["utf_8", "utf_16", "cp1252"]
+# In each of them, a character ends after two plain bytes at an even offset.
+_WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*[\x00-\x7f]{2}")
+# Any bytes pass for Windows-1252, so UTF-8 with one stray byte would be garbled in silence.
+_SURELY_UTF8 = re.compile(rb"\xe2\x80[\x90-\xa6]|\xc3[\xa0-\xbf]|\xef\xbb\xbf")  # quote, accent, mark
 
 # Bytes that cannot be decoded become lone surrogates, so that an error can name their line.
 _UNDECODED = re.compile("[\udc80-\udcff]")
@@ -20,7 +21,7 @@ _DOCUMENT_SIGNATURES = ("%PDF-", "PK\x03\x04", "{\\rtf")
 def decode(blocks: Iterator[bytes], encoding: str | None) -> Iterator[str]:
     """Yield the text of some bytes. The encoding is chosen at the first block that is not plain ASCII."""
     for block in blocks:
-        if encoding is None and block.isascii() and not _is_wide(block):
+        if encoding is None and block.isascii():
             yield block.decode("ascii")
             continue
         following = next(blocks, b"")
@@ -37,35 +38,23 @@ def first_undecoded(text: str) -> int | None:
 
 def is_binary(head: str) -> bool:
     """Say whether a file that begins like this is something other than text."""
-    has_controls = head.count("\0") > len(head) // 100 or len(_CONTROL.findall(head)) > max(
-        2, len(head) // 20
-    )
-    return has_controls or head.startswith(_DOCUMENT_SIGNATURES)
+    has_nuls = head.count("\0") > max(1, len(head) // 100)
+    has_controls = len(_CONTROL.findall(head)) > max(2, len(head) // 20)
+    return has_nuls or has_controls or head.startswith(_DOCUMENT_SIGNATURES)
 
 
 def _encoding(sample: bytes, *, whole: bool) -> str:
     from charset_normalizer import from_bytes
 
-    # Taking damaged UTF-8 for Windows-1252 would garble its good lines, and hide the bad one.
-    wide = _is_wide(sample)
-    candidates = _WIDE if wide else _NARROW[:1] if _UTF8_QUOTE_OR_ACCENT.search(sample) else _NARROW
+    candidates = _ENCODINGS[:2] if _SURELY_UTF8.search(sample) else _ENCODINGS
     if not whole:
-        sample = sample[: sample.rfind(b" ") & ~1] if wide else _LAST_CHARACTER.sub(b"", sample)
-    # The library's own ranking misreads short texts, so the first candidate that fits is taken.
+        sample = found[0] if (found := _WHOLE_CHARACTERS.match(sample)) else b""
     matches = from_bytes(sample, cp_isolation=candidates, threshold=math.inf, preemptive_behaviour=False)
-    fitting = {match.encoding for match in matches if match.bom or not wide or _is_latin(str(match))}
-    return next((name for name in candidates if name in fitting), "utf_8")
+    # The library's own ranking misreads texts of a few words.
+    return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
 
 
 def _not_utf8(block: bytes) -> bytes:
-    if _UTF8_QUOTE_OR_ACCENT.search(block):
+    if _SURELY_UTF8.search(block):
         raise UnicodeError("UTF-8 follows Windows-1252")
     return block
-
-
-def _is_wide(sample: bytes) -> bool:
-    return sample.count(0) > len(sample) // 4 or sample.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE))
-
-
-def _is_latin(text: str) -> bool:
-    return 2 * len(text.encode("ascii", "ignore")) > len(text)

@@ -1,6 +1,7 @@
 """Rich ERE XML, and the hopper and nugget files of TAC KBP 2015."""
 
 from collections.abc import Iterator
+from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention
@@ -26,6 +27,13 @@ def read(source: Source) -> Iterator[Document]:
     visible = [mention for mention in mentions if text[mention.start : mention.end].strip()]
     source.notes.add("mentions in quotes or tags were left out", source.name, len(mentions) - len(visible))
     yield Document(text, visible, id=markup.document_id(tree.root.get("doc_id"), source), extra=extra)
+
+
+def companions(source: Source) -> Iterator[Path]:
+    yield (
+        markup.find_source(source, stem_of(source.path))
+        or open_text(source, Tree(source).root.get("doc_id")).path
+    )
 
 
 def open_text(source: Source, declared: str | None) -> Source:

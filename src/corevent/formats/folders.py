@@ -31,7 +31,7 @@ def choose(
     files = [path for path in files if not _ACCESSORY.fullmatch(path.name)]
     candidates = [path for path in files if path.suffix == ".ann" or not _ABOUT.fullmatch(path.name)]
     if format is None:
-        formats = {path: name for path in candidates if (name := _likely_format(path, options))}
+        formats = {path: name for path in candidates if (name := likely_format(path, options))}
     else:
         formats = dict.fromkeys(_of_format(candidates, format), format)
     sources = _source_texts(files, formats)
@@ -54,7 +54,7 @@ def text_beside(annotations: Path) -> Path:
     return next((path for path in names if path.exists()), names[0])
 
 
-def _likely_format(path: Path, options: ReadOptions) -> str | None:
+def likely_format(path: Path, options: ReadOptions) -> str | None:
     """Go by the name where it is enough, so that listing a million texts opens none of them."""
     named = registry.by_name(path.name)
     suffix = Path(path.name.lower().removesuffix(".gz")).suffix

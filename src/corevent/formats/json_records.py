@@ -8,6 +8,7 @@ from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
+from corevent.formats.notes import shorten
 from corevent.formats.source import Source
 
 Record = dict[str, Any]
@@ -41,9 +42,18 @@ def member(record: Any, key: str, kind: type, default: Any = None) -> Any:
     value = record.get(key) if isinstance(record, dict) else None
     if value is None and default is not None and isinstance(record, dict):
         return default
-    if type(value) is not kind:
+    if value is None:
         raise CoreventError(f'an object lacks "{key}", {_KINDS[kind]}. Mend it, or check the format\'s name.')
+    if type(value := whole(value) if kind is int else value) is not kind:
+        raise CoreventError(f'"{key}" must be {_KINDS[kind]}, not {shorten(json.dumps(value))}. Correct it.')
     return value
+
+
+def whole(value: Any) -> Any:
+    """Take the point off whole numbers, which pandas and R write as 7.0, in lists too."""
+    if type(value) is list:
+        return [whole(item) for item in value]
+    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def _lines(source: Source) -> Iterator[tuple[int, int, Any]]:

@@ -10,7 +10,7 @@ from typing import Any
 from corevent.document import Document, Mention
 from corevent.errors import CoreventError, InputError
 from corevent.formats.fields import find_field, free_name
-from corevent.formats.json_records import Record, read_records
+from corevent.formats.json_records import Record, read_records, whole
 from corevent.formats.layers import LAYERS
 from corevent.formats.notes import shorten, some
 from corevent.formats.options import ReadOptions
@@ -48,7 +48,7 @@ def from_record(
         raise CoreventError(f'"{text_key}" must be a string, not {_shown(text)}')
     extra.pop(text_key)
     extra.pop(id_key or "id", None)
-    mentions, annotated = extra.pop("mentions", None), extra.pop("annotated", None)
+    mentions, annotated = extra.pop("mentions", None), whole(extra.pop("annotated", None))
     if annotations:
         return Document(text, _mentions(mentions), id=id, annotated=annotated, extra=extra)
     with suppress(CoreventError):
@@ -110,28 +110,23 @@ def _mention(item: Any, chains: dict[str, int]) -> Mention:
         raise CoreventError(f'a mention must be an object with "start" and "end", not {_shown(item)}')
     chain, type_, realis = item.get("chain"), item.get("type", ""), item.get("realis")
     if type(chain) in (int, str, float):
-        chain = None if chain == "" else chains.setdefault(str(_whole(chain)), len(chains))
+        chain = None if chain == "" else chains.setdefault(str(whole(chain)), len(chains))
     if not isinstance(text := item.get("text") or "", str):
         raise CoreventError(f'a mention\'s "text" must be a string, not {_shown(text)}')
     return Mention(
-        _whole(item["start"]),
-        _whole(item["end"]),
+        whole(item["start"]),
+        whole(item["end"]),
         text=text,
         type=None if type_ == "" else type_,
         typed=type_ != "",
         realis=None if realis == "" else realis,
         chain=chain,
         score=item.get("score"),
-        pieces=item.get("pieces") or (),
+        pieces=whole(item.get("pieces") or ()),
         extra={}
         if item.keys() <= _MENTION_KEYS
         else {k: v for k, v in item.items() if k not in _MENTION_KEYS},
     )
-
-
-def _whole(value: Any) -> Any:
-    """pandas turns a column of whole numbers into floats when one is missing."""
-    return int(value) if type(value) is float and value.is_integer() else value
 
 
 def _mention_record(mention: Mention) -> Record:

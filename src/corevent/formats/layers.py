@@ -5,7 +5,7 @@ from collections.abc import Callable
 
 from corevent.document import REALIS, Document, Mention, label_key
 from corevent.formats.output import Output
-from corevent.formats.tokens import TOKENISED
+from corevent.formats.tokens import TOKENISED, TOKENS
 
 # How formats that need a type spell one outside the inventory, and a label that is absent.
 NULL_TYPE = "Event"
@@ -14,7 +14,7 @@ NOT_ANNOTATED = "NOT_ANNOTATED"
 TEXT_MISSING = "text_missing"
 
 # Keys of `Document.extra` that readers leave for writers. They are not the user's.
-INTERNAL_KEYS = frozenset({TOKENISED, TEXT_MISSING, "tac_tokens"})
+INTERNAL_KEYS = frozenset({TOKENISED, TEXT_MISSING, TOKENS})
 
 LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
     "text": ("the text", lambda document: bool(document.text) and not document.extra.get(TEXT_MISSING)),

@@ -7,7 +7,7 @@ from typing import Any
 
 from corevent.document import Document, Mention, Span, label_key
 from corevent.errors import CoreventError, InputError
-from corevent.formats.json_records import Record, member, read_records
+from corevent.formats.json_records import Record, member, read_records, whole
 from corevent.formats.notes import shorten
 from corevent.formats.source import Source
 from corevent.formats.tokens import join_sentences, join_tokens
@@ -77,7 +77,7 @@ def _align(sentence: str, words: list[str]) -> list[Span] | None:
 
 
 def _mention(item: Any, text: str, tokens: list[list[Span]], **labels: Any) -> Mention:
-    sentence, offset = member(item, "sent_id", int), member(item, "offset", list)
+    sentence, offset = member(item, "sent_id", int), whole(member(item, "offset", list))
     words = member(item, "trigger_word", str, "")
     spans = tokens[sentence] if 0 <= sentence < len(tokens) else []
     place = f"tokens {shorten(str(offset))} of sentence {sentence}"

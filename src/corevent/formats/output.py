@@ -1,12 +1,13 @@
 """Output that is written whole or not at all."""
 
+import errno
 import gzip
 import io
 import os
 import shutil
 import sys
 from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from dataclasses import dataclass, field
 from pathlib import Path
 from typing import Any, TextIO
@@ -54,8 +55,7 @@ def staged_folder(path: Path) -> Iterator[Path]:
     try:
         yield stage
         if existed:
-            for file in stage.iterdir():
-                file.replace(path / file.name)
+            _merge(stage, path)
         else:
             stage.rename(path)
     finally:
@@ -106,6 +106,31 @@ def _replacing(path: Path) -> Iterator[Any]:
         partial.replace(path)
     finally:
         partial.unlink(missing_ok=True)
+
+
+def _merge(stage: Path, folder: Path) -> None:
+    """Move files into a folder. If one cannot be moved, or the user interrupts, put back what was there."""
+    replaced = _hidden(folder / "replaced")
+    replaced.mkdir()
+    with ExitStack() as undo:
+        undo.callback(replaced.rmdir)
+        for file in sorted(stage.iterdir()):
+            target, old = folder / file.name, replaced / file.name
+            if target.is_dir():
+                raise IsADirectoryError(errno.EISDIR, f"{file.name} is a folder")
+            undo.callback(_restore, target, old, existed=os.path.lexists(target))
+            with suppress(FileNotFoundError):
+                target.rename(old)
+            file.rename(target)
+        undo.pop_all()
+    shutil.rmtree(replaced, ignore_errors=True)
+
+
+def _restore(target: Path, old: Path, *, existed: bool) -> None:
+    if not existed:
+        target.unlink(missing_ok=True)
+    elif os.path.lexists(old):
+        old.replace(target)
 
 
 def _hidden(path: Path) -> Path:

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from functools import cached_property
 from os import PathLike
 from pathlib import Path
 from typing import Any
@@ -9,7 +10,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import InputError
 from corevent.formats import registry
-from corevent.formats.folders import text_beside
+from corevent.formats.folders import likely_format
 from corevent.formats.listing import Entry, list_entries
 from corevent.formats.notes import Notes, shorten
 from corevent.formats.options import ReadOptions
@@ -64,11 +65,12 @@ class Records(Iterator[Document | InputError]):
     def __next__(self) -> Document | InputError:
         return next(self._records)
 
-    @property
+    @cached_property
     def files(self) -> list[Path]:
-        """The files that are read, with the text of each brat pair. Standard input is `Path("-")`."""
-        texts = [text_beside(entry.path) for entry in self._entries if entry.format == "brat"]
-        return [entry.path for entry in self._entries] + [path for path in texts if path.exists()]
+        """The files that are read, then their source texts and tables. Standard input is `Path("-")`."""
+        shared: dict[Any, Any] = {}
+        others = [path for entry in self._entries for path in _companions(entry, self._options, shared)]
+        return [entry.path for entry in self._entries] + list(dict.fromkeys(others))
 
     @property
     def size(self) -> int | None:
@@ -93,13 +95,25 @@ class Records(Iterator[Document | InputError]):
                 self._source = source = Source(
                     path, self._options, stem=stem, annotations=self._annotations, notes=notes, shared=shared
                 )
+                record = None
                 with closing(source):
                     for record in _records_of(source, format):
                         yield record if isinstance(record, InputError) else _admit(record, source, seen)
+                notes.add("files that hold no document", source.name, record is None)
                 # A brat file is not even opened when annotations are not wanted.
                 size = source.position or (path.stat().st_size if path.is_file() else 0)
                 self._finished, self._source = self._finished + size, None
         notes.flush()
+
+
+def _companions(entry: Entry, options: ReadOptions, shared: dict[Any, Any]) -> Iterator[Path]:
+    """A pipe is not looked into, as it can be read only once. A bad file is reported when it is read."""
+    source = Source(entry.path, options, annotations=False, shared=shared)
+    with closing(source), suppress(InputError):
+        if entry.path != STANDARD_STREAM and entry.path.is_file():
+            name = entry.format or likely_format(entry.path, options) or recognise(source)
+            if registry.FORMATS[name].has_companions:
+                yield from filter(None, registry.module(name).companions(source))
 
 
 def _records_of(source: Source, format: str | None) -> Iterator[Document | InputError]:

@@ -1,10 +1,13 @@
 """The formats, and how each is recognised.
 
-A format is one module of this package, imported when first used. It provides one or both of:
+A format is one module of this package, imported when first used. It provides some of:
 
 `read(source: Source) -> Iterator[Document | InputError]`
     Reads one file. It yields an error for a bad record that it can pass, and raises one when
     the rest of the file is lost. It may ignore annotations when `source.annotations` is false.
+
+`companions(source: Source) -> Iterator[Path | None]`
+    Only for the formats marked `has_companions`: finds the other files that `read` will open.
 
 `write(documents: Iterable[Document], output: Output) -> None`
     Writes to `output.stream`, one document at a time. The module's `HOLDS` names the layers of
@@ -29,18 +32,26 @@ class Format:
     suffixes: tuple[str, ...]
     opening: str | None = None
     writes: bool = False
+    has_companions: bool = False
 
 
 _XML = r"(?:\s*+<[?!][^>]*+>|\s*+\]>)*+\s*+"
 
 # Where several patterns match, the first wins.
 _FORMATS = (
-    Format("tbf", (".tbf",), r"(?:\s*+#(?!BeginOf).*+)*+\s*+#BeginOfDocument", writes=True),
+    Format(
+        "tbf", (".tbf",), r"(?:\s*+#(?!BeginOf).*+)*+\s*+#BeginOfDocument", writes=True, has_companions=True
+    ),
     Format("conll", (".conll", "_conll"), r"\s*#\s*begin document", writes=True),
-    Format("brat", (".ann",), writes=True),
-    Format("ere", (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"), _XML + r"<deft_ere"),
-    Format("ace", (".apf.xml",), _XML + r"<source_file\b"),
-    Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name="),
+    Format("brat", (".ann",), writes=True, has_companions=True),
+    Format(
+        "ere",
+        (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"),
+        _XML + r"<deft_ere",
+        has_companions=True,
+    ),
+    Format("ace", (".apf.xml",), _XML + r"<source_file\b", has_companions=True),
+    Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name=", has_companions=True),
     Format(
         "markup",
         (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml", ".cmp.txt"),

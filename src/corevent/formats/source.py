@@ -23,7 +23,10 @@ _SNIFF = 1 << 12
 _FREE_EXPANSION = 16 << 20
 _COMPOUND_SUFFIXES = (".rich_ere", ".event_hoppers", ".event_nuggets", ".apf", ".mpdf", ".cmp")
 
-_BINARY = "this is a binary file, not text. Save or export it as plain text, CSV or JSONL."
+_BINARY = (
+    "this is a binary file, not text. Save or export it as plain text, CSV or JSONL. "
+    "If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le."
+)
 _UNDECODABLE = (
     "these bytes are not in the encoding of the text around them. "
     "Save the file as UTF-8, or name its encoding with --encoding."

@@ -61,7 +61,7 @@ def _fits(extent: Extent, text: str) -> bool:
     if not all(0 <= start < end <= len(text) for start, end in extent.spans):
         return False
     found, words = _flat(_slice(extent, text)), _flat(extent.words)
-    return not words.strip() or found == words or _flat(html.unescape(found)) == words
+    return not words.strip() or not {words, words.rstrip()}.isdisjoint([found, _flat(html.unescape(found))])
 
 
 def _slice(extent: Extent, text: str) -> str:

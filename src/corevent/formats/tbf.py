@@ -8,6 +8,7 @@ written, and is marked so that nothing takes it for prose.
 import html
 import re
 from collections.abc import Iterator, Sequence
+from pathlib import Path
 from typing import Any
 
 from corevent.document import Document, Mention, Span
@@ -19,9 +20,9 @@ from corevent.formats.source import Source
 from corevent.formats.tbf_blocks import Block, Row, blocks, chains
 from corevent.formats.tbf_tokens import TokenTable, TokenTables
 from corevent.formats.tbf_writing import HOLDS, STATED, write
-from corevent.scoring.tokens import TOKENS
+from corevent.formats.tokens import TOKENS
 
-__all__ = ["HOLDS", "read", "write"]
+__all__ = ["HOLDS", "companions", "read", "write"]
 
 _PIECE = re.compile(r"\s*(\d{1,18})\s*,\s*(\d{1,18})\s*")
 _CONFIDENCE = re.compile(r"0(\.\d*)?|1(\.0*)?")
@@ -30,10 +31,7 @@ _UNKNOWN = "_"
 
 def read(source: Source) -> Iterator[Document | InputError]:
     """Read each document, with its source text where that is found."""
-    folder = source.options.token_tables
-    if folder is not None and TokenTables not in source.shared:
-        source.shared[TokenTables] = TokenTables(folder, source.options)
-    tables = source.shared.get(TokenTables)
+    folder, tables = source.options.token_tables, _tables(source)
     for block in blocks(source):
         source.line = block.line
         table = tables.of(block.id) if tables else None
@@ -50,6 +48,20 @@ def read(source: Source) -> Iterator[Document | InputError]:
         yield record
 
 
+def companions(source: Source) -> Iterator[Path | None]:
+    tables = _tables(source)
+    for block in blocks(source):
+        yield markup.find_source(source, block.id)
+        yield tables.path_of(block.id) if tables else None
+
+
+def _tables(source: Source) -> TokenTables | None:
+    folder = source.options.token_tables
+    if folder is not None and TokenTables not in source.shared:
+        source.shared[TokenTables] = TokenTables(folder, source.options)
+    return source.shared.get(TokenTables)
+
+
 def _document(block: Block, table: TokenTable | None, source: Source) -> Document:
     rows = list(block.rows.values())
     pieces = [_pieces(row, table, source) for row in rows]
@@ -64,6 +76,10 @@ def _document(block: Block, table: TokenTable | None, source: Source) -> Documen
         raise CoreventError(
             f'the text of "{shorten(block.id)}" is not in {source.options.source_texts}. '
             "Add it, or leave out --source-texts."
+        )
+    elif not source.annotations:
+        raise CoreventError(
+            f'"{shorten(block.id)}" came without its text. Name the folder of source texts with --source-texts.'
         )
     else:
         text = _stand_in(rows, pieces, table, source)

@@ -52,16 +52,19 @@ class TokenTables:
         self._options = options
         self._paths: dict[str, Path] = {}
         for path in walk(as_path(folder)):
-            if (name := path.name.removesuffix(".gz")).endswith(".tab"):
-                self._paths[name.removesuffix(".tab")] = path
+            if (name := path.name.removesuffix(".gz")).lower().endswith(".tab"):
+                self._paths[name[: -len(".tab")]] = path
         if not self._paths:
             raise InputError(
                 folder, "there are no token tables here. Name the folder of the DOCUMENT.tab files."
             )
 
+    def path_of(self, document: str) -> Path | None:
+        return self._paths.get(document) or self._paths.get(f"{document}.txt")
+
     def of(self, document: str) -> TokenTable | None:
         """Read a document's table, if it has one."""
-        path = self._paths.get(document) or self._paths.get(f"{document}.txt")
+        path = self.path_of(document)
         return None if path is None else _read(Source(path, self._options))
 
 
@@ -70,10 +73,12 @@ def _read(source: Source) -> TokenTable:
     for number, line in source.lines():
         cells = line.split("\t")
         if len(cells) >= 4 and all(cell.strip().isdecimal() and len(cell) < 20 for cell in cells[2:4]):
-            token = Token(int(cells[2]), int(cells[3]), cells[0].strip(), cells[1])
+            token = Token(int(cells[2]), int(cells[3]), cells[0].strip(), cells[1].strip(" "))
             if tokens.setdefault(token.id, token) is not token:
                 raise source.error(f'the token id "{shorten(token.id)}" is repeated. Rename one.', number)
-        elif line.strip() and (tokens or line.split()[-1].isdecimal()):  # Anything else is the header.
+        elif line.strip() and (
+            tokens or line.rstrip('" \t')[-1:].isdecimal()
+        ):  # Anything else is the header.
             raise source.error(
                 "a token needs an id, a string, a start and an end, with tabs between.", number
             )

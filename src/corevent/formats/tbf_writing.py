@@ -12,7 +12,7 @@ from corevent.formats.options import ReadOptions
 from corevent.formats.output import Output
 from corevent.formats.tbf_blocks import BEGIN, END
 from corevent.formats.tbf_tokens import TokenTables
-from corevent.scoring.tokens import Tokens
+from corevent.formats.tokens import Tokens
 
 # The writer itself says when a mention's field is lost, as the one that the reader adds is kept.
 HOLDS = ("type", "realis", "chain", "pieces", "mention_extra")

@@ -2,13 +2,15 @@
 
 import re
 from bisect import bisect_left, bisect_right
-from collections.abc import Iterable, Iterator
-from itertools import pairwise
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import accumulate, pairwise
 
 from corevent.document import Document, Span
 
 # In `Document.extra`: the text is a sentence a line, with spaces between its tokens.
 TOKENISED = "tokenised"
+# In `Document.extra`: the start and end of each token of a TAC token table.
+TOKENS = "tac_tokens"
 
 _TOKEN = re.compile(r"(?:[^\W\d_]\.){2,}|\w[\w\u0300-\u036f]*(?:(?:[-'’]|(?<=\d)[.,:](?=\d))\w+)*|\.\.\.|\S")
 _BREAK = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s++["'“‘(\[]*+[^\sa-z])|\n[ \t\r]*+\n""")
@@ -18,6 +20,26 @@ _ABBREVIATION = re.compile(
 )
 _CLOSING = re.compile(r"[.,:;?!)\]%”’]|\.\.\.|''|n't|'(?:s|m|d|ve|ll|re)", re.IGNORECASE)
 _OPENING = {"``", "$", "“", "‘", "(", "["}
+
+
+class Tokens:
+    """The tokens of one text, in order."""
+
+    def __init__(self, spans: Sequence[Span]) -> None:
+        self.spans = spans
+        self._starts = [start for start, _ in spans]
+        self._reach = list(accumulate((end for _, end in spans), max))
+
+    def covered(self, pieces: Sequence[Span]) -> list[int]:
+        """Number the tokens that hold a piece or lie in one, as EvmEval's converter does."""
+        return sorted(
+            {
+                index
+                for start, end in pieces
+                for index in range(bisect_right(self._reach, start), bisect_left(self._starts, end))
+                if _nested((start, end), self.spans[index])
+            }
+        )
 
 
 def sentence_spans(text: str) -> list[Span]:
@@ -78,3 +100,7 @@ def join_sentences(sentences: Iterable[tuple[str, list[Span]]]) -> tuple[str, li
 def _cut(token: Span, edges: list[int]) -> Iterator[Span]:
     start, end = token
     return pairwise([start, *edges[bisect_right(edges, start) : bisect_left(edges, end)], end])
+
+
+def _nested(first: Span, second: Span) -> bool:
+    return (first[0] - second[0]) * (first[1] - second[1]) <= 0

@@ -39,7 +39,8 @@ def write(
         if name == "brat":
             with staged_folder(path) as folder:
                 writer.write(watched, replace(output, folder=folder))
-                _warn_of_leftovers(path, folder)
+                written = {file.name for file in folder.iterdir()}
+            _warn_of_leftovers(path, written)
         else:
             # In a JSON string, the backslash form of a lone surrogate is its proper escape.
             with text_stream(path, errors="backslashreplace" if name == "jsonl" else "replace") as stream:
@@ -118,8 +119,8 @@ def _overwriting(path: Path, inputs: Iterable[str | PathLike[str]]) -> str | Non
     return None
 
 
-def _warn_of_leftovers(target: Path, staged: Path) -> None:
-    if earlier := sorted(path.name for path in target.glob("*.ann") if not (staged / path.name).exists()):
+def _warn_of_leftovers(target: Path, written: set[str]) -> None:
+    if earlier := sorted(path.name for path in target.glob("*.ann") if path.name not in written):
         warn(f"{target} also holds earlier documents, which were left there: {some(earlier)}")
 
 

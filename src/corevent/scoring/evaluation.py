@@ -9,6 +9,7 @@ from typing import Any
 
 from corevent.document import Document, label_key
 from corevent.errors import CoreventError, CoreventWarning
+from corevent.formats import read
 from corevent.scoring import breakdown, tally
 from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.mistakes import mistakes
@@ -124,8 +125,6 @@ def _settings(options: dict[str, Any]) -> Settings:
 
 def _documents(given: Corpus, name: str) -> list[Document]:
     if isinstance(given, str | PathLike):
-        from corevent.formats import read
-
         return read(given)
     documents = list(given) if isinstance(given, Iterable) else [given]
     for document in documents:
