@@ -5,7 +5,7 @@ import pytest
 from hypothesis import given
 
 import corevent
-from corevent import CoreventError, Document, Mention
+from corevent import CoreventError, CoreventWarning, Document, Mention
 from corevent.errors import InputError
 from corevent.formats import iter_records
 from tests.formats.samples import STORY, corpora, save
@@ -113,6 +113,11 @@ def test_text_with_no_mention_has_no_row_and_no_warning(tmp_path, rows):
     documents = [Document("All was calm. It fell.", [Mention(17, 21, score=0.9)]), Document("Calm.", id="b")]
     corevent.write(documents, tmp_path / "a.csv", rows=rows)
     assert [row["sentence"] for row in table(tmp_path / "a.csv")] == ["It fell."]
+
+
+def test_a_table_with_no_rows_is_explained(tmp_path):
+    with pytest.warns(CoreventWarning, match="only its header"):
+        corevent.write(EXPECTED, tmp_path / "a.csv")
 
 
 def test_a_cell_never_becomes_a_formula(tmp_path):

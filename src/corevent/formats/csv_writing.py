@@ -12,6 +12,7 @@ from typing import Any
 from corevent.document import Document, Mention, Span
 from corevent.formats.fields import free_name
 from corevent.formats.layers import INTERNAL_KEYS, NULL_TYPE
+from corevent.formats.notes import warn
 from corevent.formats.output import Output
 from corevent.formats.tokens import sentence_spans
 
@@ -44,6 +45,8 @@ def write(documents: Iterable[Document], output: Output) -> None:
                 line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
                 is_ascii = is_ascii and line.isascii()
                 spool.write(line + "\n")
+        if not spool.tell():
+            warn("the table has only its header: a row is a mention or an event, and there are none.")
         # Without the mark Excel takes UTF-8 for Windows-1252; in a pipe it would only be in the way.
         if not is_ascii and output.name not in ("-", "-.tsv"):
             output.stream.write("\ufeff")

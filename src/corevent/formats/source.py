@@ -23,10 +23,8 @@ _SNIFF = 1 << 12
 _FREE_EXPANSION = 16 << 20
 _COMPOUND_SUFFIXES = (".rich_ere", ".event_hoppers", ".event_nuggets", ".apf", ".mpdf", ".cmp")
 
-_BINARY = (
-    "this is a binary file, not text. Save or export it as plain text, CSV or JSONL. "
-    "If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le."
-)
+_BINARY = "this is a binary file, not text. Save or export it as plain text, CSV or JSONL."
+_UNMARKED = " If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le."
 _UNDECODABLE = (
     "these bytes are not in the encoding of the text around them. "
     "Save the file as UTF-8, or name its encoding with --encoding."
@@ -89,7 +87,7 @@ class Source:
         while len(head) < _BLOCK and (chunk := next(self._chunks, None)) is not None:
             head += chunk
         if self.options.encoding is None and decoding.is_binary(head[:_SNIFF]):
-            raise self.error(_BINARY)
+            raise self.error(_BINARY + _UNMARKED if 3 * head.count("\0") > len(head) else _BINARY)
         self.had_bom = head.startswith("\ufeff")
         return head.removeprefix("\ufeff")
 
