@@ -74,7 +74,7 @@ def test_extracting_needs_no_heavy_package_and_prints_nothing():
     assert (result.returncode, result.stdout, result.stderr) == (0, "", "")
 
 
-@pytest.mark.parametrize(("system", "extra"), zip(NAMES, ["train", "papers", "papers"], strict=True))
+@pytest.mark.parametrize(("system", "extra"), [*zip(NAMES, ["train", "papers", "papers"], strict=True)])
 def test_a_missing_extra_gives_its_command(system, extra):
     program = f"corevent.train([corevent.Document('It sank.', [corevent.Mention(3, 7)])], system={system!r})"
     error = run_without(["torch", "spacy", "xgboost", "nltk"], program).stderr.splitlines()[-1]

@@ -10,7 +10,7 @@ from math import isfinite
 from numbers import Integral, Real
 from typing import Any, overload
 
-from corevent.errors import CoreventError
+from corevent.errors import CoreventError, InputError
 
 Span = tuple[int, int]
 
@@ -162,9 +162,10 @@ class Document:
 def require_text(document: Document) -> Document:
     """Refuse to read or learn from a document whose text is a stand-in."""
     if not document.has_text:
-        raise CoreventError(
-            f"document {document.id!r} came without its text. Give the folder of source texts: "
-            "--source-texts FOLDER (source_texts= in Python)"
+        raise InputError(
+            f"document {document.id!r}",
+            "it came without its text. Give the folder of source texts: "
+            "--source-texts FOLDER (source_texts= in Python)",
         )
     return document
 

@@ -71,7 +71,8 @@ class Annotator:
             return iter(list(self.extractor.pipe(documents, **keep)))
         except CoreventError as error:
             if len(documents) == 1:
-                return iter([InputError(f"document {documents[0].id!r}", str(error))])
+                place = f"document {documents[0].id!r}"
+                return iter([error if isinstance(error, InputError) else InputError(place, str(error))])
         # One document spoilt the batch: find it, and keep the others.
         return (result for document in documents for result in self._annotate([document]))
 

@@ -13,6 +13,7 @@ from corevent.version import __version__
 
 # Each module has a list of `COMMANDS`, the first of which bears its name.
 MODULES = ("extract", "train", "score", "convert", "info")
+_HELP = {"help_option_names": ["-h", "--help"]}
 
 
 def main(arguments: Sequence[str] | None = None) -> None:
@@ -30,7 +31,7 @@ def build(modules: Iterable[str] = MODULES) -> Any:
         no_args_is_help=True,
         rich_markup_mode="rich",
         pretty_exceptions_enable=False,
-        context_settings={"help_option_names": ["-h", "--help"]},
+        context_settings=_HELP,
     )
     app.callback()(_corevent)
     for name in modules:
@@ -38,7 +39,7 @@ def build(modules: Iterable[str] = MODULES) -> Any:
             app.command()(reported(command))
     group: Any = typer.main.get_command(app)
     for member in (group, *group.commands.values()):
-        for parameter in member.params:
+        for parameter in member.get_params(member.context_class(member, **_HELP)):
             if getattr(parameter, "is_flag", False):
                 parameter.metavar = ""  # The help would say <bool>, as if the flag took a value.
     return group
