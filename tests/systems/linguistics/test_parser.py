@@ -21,7 +21,6 @@ def test_tokens_carry_offsets_lemmas_tags_and_dependencies(parser):
     assert analysis.tokens[1] == (7, 15, "attacked", "attack", "VERB", "VBD", 1, "ROOT", 0)
     assert analysis.sentences == (range(5), range(5, 10))
     assert analysis.children[1] == (0, 3, 4)
-    assert analysis.subtree(3) == [2, 3]
 
 
 @pytest.mark.parametrize("space", ["  ", "\n", "\r\n", "\t", "\u00a0", " \u200b"])
@@ -88,6 +87,22 @@ def test_a_pipeline_that_cannot_parse_is_refused(parser, tmp_path):
     sys.modules["spacy"].blank("en").to_disk(tmp_path)
     with pytest.raises(CoreventError, match="must tag, parse and lemmatise English"):
         Parser(str(tmp_path))
+
+
+def test_a_missing_or_broken_folder_is_named(parser, tmp_path):
+    with pytest.raises(CoreventError, match=r"no spaCy model at 'models/mine'.*config\.cfg"):
+        Parser("models/mine")
+    (tmp_path / "config.cfg").touch()
+    with pytest.raises(CoreventError, match="Install or copy it again"):
+        Parser(str(tmp_path))
+
+
+def test_a_folder_is_recorded_by_its_whole_path(parser, tmp_path, monkeypatch):
+    (tmp_path / "mine").mkdir()
+    (tmp_path / "mine" / "config.cfg").touch()
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setattr("spacy.load", lambda name, exclude: parser.nlp)
+    assert Parser("mine").resources == {"spacy": f"{tmp_path.resolve() / 'mine'} {parser.version}"}
 
 
 def test_missing_spacy_is_told_the_extra(monkeypatch):

@@ -108,7 +108,8 @@ def test_the_weights_are_the_mean_over_all_steps():
 @pytest.mark.parametrize("beam", [1, 4])
 def test_every_way_of_learning_fits_a_document(update, pipeline, beam):
     example = example_of(marked("[hit|0 X] the [took off|1 Y] of [hit|0 X]"))
-    settings = replace(PLAIN, update=update, pipeline=pipeline, beam=beam, iterations=60)
+    # Without dropout learning can stop at a tie between two types, which averaging then tips either way.
+    settings = replace(PLAIN, update=update, pipeline=pipeline, beam=beam, iterations=60, dropout=0.2)
     weights = learn([example], settings, link=True, seed=0, progress=Progress())
     first, second, third = (gold.trigger for gold in example.gold)
     graph = predict(Scores(example.lattice, weights), beam, link=True, pipeline=pipeline)

@@ -87,12 +87,13 @@ def test_training_says_what_it_cannot_learn_as_it_is(train):
         Mention(46, 47),
     ]
     notes = []
-    extractor = train([Document(text, mentions), Document("")], notes, longest_trigger=2)
+    extractor = train([Document(text, mentions), Document("")], notes, longest_trigger=2, workers=3)
     said = "\n".join(notes)
     for fact in ("double tag", "discontinuous", "more than 2 tokens", "inside a token", "no annotated word"):
         assert fact in said
     assert "NOMLEX is off" in said
     assert "VerbNet is off" in said
+    assert "only 1 of 3 will work" in said
     assert [mention.text for mention in extractor(text).mentions] == ["shot", "took", "base", "Stop"]
 
 

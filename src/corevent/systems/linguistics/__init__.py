@@ -3,12 +3,11 @@
 from corevent.systems.linguistics.analysis import Analysis, Token
 from corevent.systems.linguistics.parser import DEFAULT_MODEL, Parser, load_parser
 from corevent.systems.linguistics.resources import check_resources
-from corevent.systems.linguistics.roles import ROLES, roles, subject_and_object
+from corevent.systems.linguistics.roles import roles, subject_and_object
 from corevent.systems.linguistics.wordnet import Senses, WordNet, load_wordnet
 
 __all__ = [
     "DEFAULT_MODEL",
-    "ROLES",
     "Analysis",
     "Parser",
     "Senses",

@@ -64,10 +64,3 @@ class Analysis:
         inside = set(indices)
         tops = [i for i in indices if self.tokens[i].head == i or self.tokens[i].head not in inside]
         return next((i for i in tops if self.tokens[i].pos in ("VERB", "NOUN")), tops[-1])
-
-    def subtree(self, index: int) -> list[int]:
-        """Return a token and all that it governs, in order."""
-        found = [index]
-        for member in found:
-            found.extend(self.children[member])
-        return sorted(found)

@@ -28,8 +28,9 @@ class Parser:
     """A spaCy model that remembers its latest analyses. Threads may share it."""
 
     def __init__(self, name: str) -> None:
-        self.name = name
-        self.nlp = _load_spacy(name)
+        # A folder goes by its whole path, so that a saved model finds it from any working folder.
+        self.name = _locate(name)
+        self.nlp = _load_spacy(self.name)
         self.version: str = self.nlp.meta["version"]
         self._analyses: OrderedDict[str, Analysis] = OrderedDict()
         self._size = 0
@@ -84,14 +85,30 @@ def load_parser(name: str) -> Parser:
     return Parser(name)
 
 
-def _load_spacy(name: str) -> Any:
-    spacy = require("spacy", extra="papers")
-    if name not in spacy.util.get_installed_models() and not Path(name, "config.cfg").is_file():
+def _locate(name: str) -> str:
+    if name in require("spacy", extra="papers").util.get_installed_models():
+        return name
+    folder = Path(name)
+    if (folder / "config.cfg").is_file():
+        return str(folder.resolve())
+    if name.isidentifier():
         raise CoreventError(
             f"the spaCy model {name!r} is not installed. Run: python -m spacy download {name}\n"
             f"Where that is out of reach, run: conda install -c conda-forge spacy-model-{name}"
         )
-    nlp = spacy.load(name, exclude=["ner", "senter"])
+    raise CoreventError(
+        f"there is no spaCy model at {name!r}. That must be a folder that holds the model's config.cfg, "
+        f"or the name of an installed one, such as {DEFAULT_MODEL}."
+    )
+
+
+def _load_spacy(name: str) -> Any:
+    try:
+        nlp = require("spacy", extra="papers").load(name, exclude=["ner", "senter"])
+    except (OSError, ValueError) as error:
+        raise CoreventError(
+            f"spaCy cannot load the model {name!r}. Install or copy it again. spaCy says: {error}"
+        ) from error
     if nlp.lang != "en" or not {"tagger", "parser", "lemmatizer"} <= set(nlp.pipe_names):
         raise CoreventError(
             f"the spaCy model {name!r} must tag, parse and lemmatise English, as {DEFAULT_MODEL} does"

@@ -4,9 +4,6 @@ from collections.abc import Iterator
 
 from corevent.systems.linguistics.analysis import Analysis
 
-ROLES = ("A0", "A1", "A2", "A3", "A4", "TMP", "LOC")
-"""PropBank's agent, patient, recipient or instrument, source, goal, time and place."""
-
 _BY_DEPENDENCY = {
     "nsubj": "A0", "csubj": "A0", "poss": "A0",
     "dobj": "A1", "nsubjpass": "A1", "csubjpass": "A1", "ccomp": "A1", "xcomp": "A1", "compound": "A1",
@@ -32,8 +29,9 @@ _RELATIVE_PRONOUNS = ("that", "which", "who", "whom")
 
 
 def roles(analysis: Analysis, predicate: int) -> dict[str, int]:
-    """Return the head token of each argument of a verb or noun, by its name in `ROLES`.
+    """Return the head token of each argument of a verb or noun, by its name in PropBank.
 
+    A0 to A4 are the agent, patient, recipient or instrument, source and goal; TMP and LOC, time and place.
     Passives are undone, and a verb with no subject takes that of the word it depends on.
     """
     tokens = analysis.tokens

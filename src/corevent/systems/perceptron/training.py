@@ -68,6 +68,11 @@ def train(
         progress.note(f"Mentions that {change}: {count:,}.")
     if not any(example.gold for example in examples):
         raise CoreventError("no mention of the training data holds a word. Check the mentions' offsets.")
+    if settings.workers > settings.batch_size:
+        progress.note(
+            f"Workers share a batch, so only {settings.batch_size} of {settings.workers} will work. "
+            "Raise --batch-size to use them all."
+        )
     weights = learn(examples, settings, link=link, seed=seed, progress=progress)
     held = prepare(dev, "Analysing dev", Counter()) or examples
     manifest = Manifest(
