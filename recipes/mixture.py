@@ -15,13 +15,13 @@ def training_sets() -> dict[str, list[Document]]:
     """Gather the training sets. The small corpora of the broad notion are read several times an epoch."""
     return {
         "ECB+": _teaching(split("ecbplus", "train"), repeat=2),
-        "ECB+, unchecked sentences": _teaching(_unchecked_ecb(), notion="unchecked"),
+        "ECB+, unchecked sentences": _teaching(_unchecked_ecb(), notion="unchecked", typical=False),
         "MEANTIME": _teaching(split("meantime", "train"), repeat=2),
         "SW100": _teaching(split("sw100", "train"), repeat=2),
         "MAVEN": _maven(split("maven_sentences", "train")),
         "LitBank": _teaching(split("litbank", "train"), _actual, notion="litbank"),
         "UDS-IH2": _teaching(split("uds_ih2", "train"), _realis_from_factuality, notion=None),
-        "model-labelled stories": _teaching(written.stories(), repeat=2),
+        "model-labelled stories": _teaching(written.stories(), typical=False, repeat=2),
         "model-labelled ERE passages": _teaching(
             written.ere_passages(), notion="ere", inventory="ere", exhaustive=True, repeat=3
         ),

@@ -35,6 +35,7 @@ class Teaches(Options):
     )
     inventory: str = option("corpus", "The inventory that its types belong to.")
     exhaustive: bool = option(False, "Whether an event that it leaves unmarked lies outside the inventory.")
+    typical: bool = option(True, "Whether its mentions corefer about as often as in the text to be read.")
     repeat: int = option(1, "How many times an epoch it is read.", least=1)
 
 
@@ -44,8 +45,8 @@ def teaches(document: Document) -> Teaches:
         return Teaches(**document.extra.get("teaches", {}))
     except (TypeError, CoreventError) as error:
         raise CoreventError(
-            f"document {document.id!r}: 'teaches' must be an object of notion, inventory, exhaustive "
-            f"and repeat ({error})"
+            f"document {document.id!r}: 'teaches' must be an object of notion, inventory, exhaustive, "
+            f"typical and repeat ({error})"
         ) from error
 
 

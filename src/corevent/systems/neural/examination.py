@@ -22,6 +22,7 @@ from corevent.systems.neural.words import split
 Read = Callable[[Sequence[Window]], Iterator[tuple[Window, Floats]]]
 
 _THRESHOLDS = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7]
+_LINK_TRIALS = [0.35, 0.5]
 _LIFTS = [0.5, 1.0, 2.0, 3.0]
 _NULL_THRESHOLDS = [0.5, 0.6, 0.7, 0.8, 0.9, 0.95]
 # The accuracy that saying null is allowed to cost, where dev has no null to reward it.
@@ -58,6 +59,14 @@ class Examination:
             for name in ("type_accuracy", "realis_accuracy", "conll")
             if name in given
         }
+
+    def linking(self) -> float:
+        """Score chains alone, on average over likely thresholds."""
+        return fmean(
+            self._score(cases, Decoding(link_threshold=value, given_link_threshold=value)).get("conll", 0)
+            for value in _LINK_TRIALS
+            for cases in (self._found, self._given)
+        )
 
     def tune(self, decoding: Decoding) -> Decoding:
         """Choose the lift, the calibration and the thresholds, one after another."""

@@ -14,6 +14,7 @@ _SPAN, _MENTION, _LINK = 64, 256, 48
 _VIEWS, _VIEW = 4, 32
 # Each learnt view, then the encoder's own states, the types and the realis.
 _SIMILARITIES = _VIEWS + 3
+LEARNT_VIEWS = slice(FEATURES, FEATURES + _VIEWS)
 
 
 def weight_shapes(hidden: int, notions: int, layout: Layout) -> dict[str, tuple[int, ...]]:
@@ -73,19 +74,24 @@ class Heads:
         return self.xp.concatenate(layers, 1)
 
     def link_logits(self, mentions: Array, first: Array, labels: Array, pairs: Pairs) -> Array:
-        """Score pairs from their features, and from how alike their words, types and realis are."""
+        """Score pairs from their evidence and their two mentions."""
         w, xp = self.weights, self.xp
         used, inverse = xp.unique(xp.concatenate([pairs.later, pairs.earlier]), return_inverse=True)
-        later, earlier = inverse[: len(pairs.later)], inverse[len(pairs.later) :]
-        mentions, first, labels = mentions[used], first[used], labels[used]
-        views = mentions @ w["link_view"]
+        pairs = Pairs(inverse[: len(pairs.later)], inverse[len(pairs.later) :], pairs.features)
+        mentions = mentions[used]
+        evidence = self.pair_evidence(mentions, first[used], labels[used], pairs)
+        hidden = evidence @ w["link_pair"]
+        hidden += (mentions @ w["link_later"] + w["link_hidden_bias"])[pairs.later]
+        hidden += (mentions @ w["link_earlier"])[pairs.earlier]
+        return hidden.clip(min=0) @ w["link_out"] + evidence @ w["link_direct"] + w["link_bias"]
+
+    def pair_evidence(self, mentions: Array, first: Array, labels: Array, pairs: Pairs) -> Array:
+        """Give each pair its features, and how alike its words, types and realis are."""
+        xp = self.xp
+        views = mentions @ self.weights["link_view"]
         aspects = [views[:, start : start + _VIEW] / _VIEW**0.25 for start in range(0, _VIEWS * _VIEW, _VIEW)]
         aspects.append(first / xp.sqrt((first * first).sum(1) / 3)[:, None])
         aspects += [labels[:, columns] for columns in self.layout.link_columns]
-        cells = later * len(used) + earlier
+        cells = pairs.later * len(mentions) + pairs.earlier
         similarities = xp.stack([(aspect @ aspect.T).reshape(-1)[cells] for aspect in aspects], 1)
-        evidence = xp.concatenate([pairs.features, similarities], 1)
-        hidden = evidence @ w["link_pair"]
-        hidden += (mentions @ w["link_later"] + w["link_hidden_bias"])[later]
-        hidden += (mentions @ w["link_earlier"])[earlier]
-        return hidden.clip(min=0) @ w["link_out"] + evidence @ w["link_direct"] + w["link_bias"]
+        return xp.concatenate([pairs.features, similarities], 1)

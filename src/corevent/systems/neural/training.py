@@ -1,7 +1,7 @@
 """Training the neural system: the stages of a run, in order."""
 
 import io
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.metadata import version
@@ -14,16 +14,19 @@ from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
 from corevent.systems import usable_cores
-from corevent.systems.neural import distillation, export, graph, lessons, pretrained, runtime
+from corevent.systems.neural import distillation, export, graph, lessons, pretrained, runtime, tempering
 from corevent.systems.neural.checkpoints import Checkpoint, checkpoint
-from corevent.systems.neural.curriculum import Curriculum, limitations, plan
+from corevent.systems.neural.curriculum import Curriculum, limitations, plan, teaches
 from corevent.systems.neural.decoding import Decoding
+from corevent.systems.neural.evidence import Floats
 from corevent.systems.neural.examination import Examination, Read
 from corevent.systems.neural.fitting import Schedule, default_schedule, fit, show
+from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.layout import REALIS_LAYER
 from corevent.systems.neural.lessons import Lesson
 from corevent.systems.neural.network import Network
 from corevent.systems.neural.settings import Settings
+from corevent.systems.neural.windows import Window
 
 # The most span F1 on dev that rounding the encoder to int8 may cost.
 _EXPORT_COST = 0.3
@@ -81,7 +84,7 @@ class _Trainer:
         saved = self._checkpoint(stage, network.start.name, schedule, self.settings.teacher)
 
         def examine() -> dict[str, float]:
-            return self._examine(network, schedule, network.read).scores(Decoding())
+            return self._examine(network, network.numpy_heads(), schedule, network.read).scores(Decoding())
 
         fit(network, course, schedule, examine, saved, self.progress)
         return schedule
@@ -100,12 +103,12 @@ class _Trainer:
 
     def package(self, network: Network, schedule: Schedule) -> Model:
         """Choose the thresholds, then the fastest arithmetic that keeps the dev score."""
-        examination = self._examine(network, schedule, network.read)
+        heads, share, examination = self._tempered(network, schedule)
         decoding = examination.tune(Decoding(closed=self.settings.closed_types))
         before = examination.scores(decoding).get("span_f1", 0)
         for precision, encoder in export.versions(network.encoder, self.settings.precision):  # noqa: B007
             read = partial(runtime.Encoder(encoder).read, threads=usable_cores())
-            scores = self._examine(network, schedule, read).scores(decoding)
+            scores = self._examine(network, heads, schedule, read).scores(decoding)
             cost = before - scores.get("span_f1", 0)
             if cost <= _EXPORT_COST:
                 break
@@ -129,27 +132,45 @@ class _Trainer:
                 "layout": asdict(layout),
                 "decoding": asdict(decoding),
                 "window_subwords": schedule.window_subwords,
+                "plain_linker_share": share,
                 "export_cost": round(cost, 2),
             },
             resources={"encoder": network.start.name},
             dev_scores={name: round(score, 2) for name, score in scores.items()},
             versions={name: version(name) for name in ("torch", "transformers", "onnxruntime", "tokenizers")},
         )
-        return Model(manifest, _files(network) | {runtime.ENCODER: encoder})
+        return Model(manifest, _files(network, heads) | {runtime.ENCODER: encoder})
 
-    def _examine(self, network: Network, schedule: Schedule, read: Read) -> Examination:
-        return Examination(
-            self.dev, network.numpy_heads(), network.start.vocabulary, schedule.window_subwords, read
-        )
+    def _tempered(self, network: Network, schedule: Schedule) -> tuple[Heads, float, Examination]:
+        """Blend in the plain linker, by the share that links dev best."""
+        heads = network.numpy_heads()
+        typical = [document for document in self.documents if teaches(document).typical and document.mentions]
+        course = lessons.prepare(typical, self.curriculum)
+        plain = tempering.plain_linker(network, course, schedule.window_subwords)
+        encoded: list[tuple[Window, Floats]] = []
+
+        def read_once(windows: Sequence[Window]) -> Iterator[tuple[Window, Floats]]:
+            encoded[:] = encoded or network.read(windows)
+            return iter(encoded)
+
+        def trial(share: float) -> tuple[Heads, float, Examination]:
+            blended = tempering.blend(heads, plain, share)
+            return blended, share, self._examine(network, blended, schedule, read_once)
+
+        shares = tempering.SHARES if network.layout.chains else [0.0]
+        return max(map(trial, shares), key=lambda each: each[2].linking())
+
+    def _examine(self, network: Network, heads: Heads, schedule: Schedule, read: Read) -> Examination:
+        return Examination(self.dev, heads, network.start.vocabulary, schedule.window_subwords, read)
 
     def _checkpoint(self, stage: str, *settings: object) -> Checkpoint:
         return checkpoint(self.settings.checkpoints, stage, [*self.documents, *self.dev], settings)
 
 
-def _files(network: Network) -> dict[str, bytes]:
-    heads = io.BytesIO()
-    np.savez(heads, **network.numpy_heads().weights)
-    files = {runtime.HEADS: heads.getvalue(), runtime.TOKENIZER: network.start.tokenizer_json.encode()}
+def _files(network: Network, heads: Heads) -> dict[str, bytes]:
+    stored = io.BytesIO()
+    np.savez(stored, **heads.weights)
+    files = {runtime.HEADS: stored.getvalue(), runtime.TOKENIZER: network.start.tokenizer_json.encode()}
     if graph.is_supported(network.encoder.config):
         files[runtime.ENCODER_CONFIG] = pretrained.describe(network.start)
     return files
