@@ -55,6 +55,13 @@ def test_rows_join_back_to_their_source():
     assert joined["paper"].tolist() == ["Wire"] * 3
 
 
+def test_an_index_called_id_is_not_doubled_by_a_column():
+    documents = pd.Series([STORY], index=pd.Index(["a1"], name="id"))
+    table = corevent.to_pandas(documents, rows="events")
+    assert table.groupby("id").size().to_dict() == {"a1": 3}
+    assert table.reset_index()["id"].tolist() == ["a1"] * 3
+
+
 def test_mistakes_are_named(extractor):
     with pytest.raises(CoreventError, match="the row 'b' holds 12, which is not text"):
         extractor.pipe(pd.Series([TEXT, 12], index=["a", "b"]))

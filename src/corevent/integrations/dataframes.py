@@ -22,6 +22,7 @@ def to_pandas(documents: Document | Iterable[Document], *, rows: str = "mentions
     """Return a table with a row for each of the `"mentions"` or `"events"`, in the columns of corevent's CSV.
 
     Given a Series of documents, each row takes its document's index, so that it joins to the source table.
+    An index called `id` takes the place of that column, as pandas cannot group or sort by a name that is both.
     """
     pandas = require("pandas", extra="pandas")
     if rows not in COLUMNS:
@@ -41,6 +42,8 @@ def to_pandas(documents: Document | Iterable[Document], *, rows: str = "mentions
     columns = dict.fromkeys(COLUMNS[rows]) | {name: None for record in records for name in record}
     index = given.index.take(positions) if isinstance(given, pandas.Series) else None
     table = pandas.DataFrame(records, index=index, columns=list(columns))
+    if "id" in table.index.names:
+        del table["id"]
     return table.astype({name: _DTYPES[name] for name in COLUMNS[rows] if name in _DTYPES})
 
 
