@@ -71,10 +71,10 @@ def test_records_go_on_after_errors_and_tell_their_progress(tmp_path):
         save(tmp_path / "c.txt", "c"),
     ]
     records = iter_records(tmp_path)
-    assert (records.files, records.position) == (paths, 0)
+    assert (records.files, records.share) == (paths, 0)
     found = [record.place if isinstance(record, InputError) else record.id for record in records]
     assert found == ["a:1", f"{paths[0]}, line 2", f"{paths[0]}, line 3", "a:4", str(paths[1]), "c"]
-    assert records.position == records.size == len(lines) + 3
+    assert records.share == 1
 
 
 @pytest.mark.parametrize("in_memory", [1, 100])

@@ -87,7 +87,6 @@ class Annotator:
 
 def cut(records: Records, *, characters: int, skip: bool) -> Iterator[Chunk]:
     """Group records into chunks of about equal work. Unless told to skip, end at the first bad one."""
-    size = records.size
     held: list[Record] = []
     weight = 0
     for record in records:
@@ -96,10 +95,10 @@ def cut(records: Records, *, characters: int, skip: bool) -> Iterator[Chunk]:
             break
         weight += _RECORD_COST + (len(record.text) if isinstance(record, Document) else 0)
         if weight >= characters:
-            yield Chunk(held, min(1.0, records.position / size) if size else None)
+            yield Chunk(held, records.share)
             held, weight = [], 0
     if held:
-        yield Chunk(held, min(1.0, records.position / size) if size else None)
+        yield Chunk(held, records.share)
 
 
 def digest(records: Iterable[Record]) -> str:

@@ -44,7 +44,7 @@ def convert(
     target = "-" if output is None else output
     records = formats.iter_records(inputs, format=source_format, **reading)
     formats.check_target(target, format=target_format, inputs=records.files)
-    size, count = records.size, 0
+    count = 0
 
     def documents() -> Iterator[Document]:
         nonlocal count
@@ -52,9 +52,7 @@ def convert(
             if isinstance(record, InputError):
                 raise record
             if target != "-":
-                progress.update(
-                    "Converting", records.position / size if size else None, counted(count, "document")
-                )
+                progress.update("Converting", records.share, counted(count, "document"))
             yield record
 
     with ConsoleProgress(messages(quiet)) as progress:

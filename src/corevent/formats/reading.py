@@ -73,19 +73,18 @@ class Records(Iterator[Document | InputError]):
         return [entry.path for entry in self._entries] + list(dict.fromkeys(others))
 
     @property
-    def size(self) -> int | None:
-        """The bytes to read, as they lie on disk; None if some come through a pipe. It looks at each file."""
+    def share(self) -> float | None:
+        """How much of the input's bytes has been read, from 0 to 1; None if some come through a pipe."""
+        read = self._finished + (self._source.position if self._source else 0)
+        return min(1.0, read / self._size) if self._size else None
+
+    @cached_property
+    def _size(self) -> int | None:
         paths = [entry.path for entry in self._entries]
         with suppress(OSError):
             if all(path != STANDARD_STREAM and path.is_file() for path in paths):
                 return sum(path.stat().st_size for path in paths)
         return None
-
-    @property
-    def position(self) -> int:
-        """How many of those bytes have been read."""
-        source = self._source
-        return self._finished + (source.position if source else 0)
 
     def _read(self) -> Iterator[Document | InputError]:
         notes = Notes()
