@@ -31,6 +31,8 @@ class FakeSystem:
         return [self.mentions(document, request) for document in documents]
 
     def mentions(self, document, request):
+        if document.id == os.environ.get("FAKE_STALLS_AT"):
+            time.sleep(150)
         if "REFUSE" in document.text:
             raise CoreventError("the model refuses it")
         if "BUG" in document.text:
@@ -87,12 +89,16 @@ def expected(source, target, **options):
     return target.read_bytes()
 
 
-def start(*arguments, seconds=0.0, **settings):
-    """Start `corevent extract` in a process group of its own."""
+def start(*arguments, seconds=0.0, stalls_at=None, **settings):
+    """Start `corevent extract` in a process group of its own.
+
+    It never gets past the document with the id `stalls_at`, so even a slow test kills it unfinished.
+    """
+    environment = ENVIRONMENT | ({"FAKE_STALLS_AT": stalls_at} if stalls_at else {})
     command = [sys.executable, "-m", "tests.batch.fake", str(seconds), "extract", *map(str, arguments)]
     pipes = {"stdin": subprocess.DEVNULL, "stdout": subprocess.PIPE, "stderr": subprocess.PIPE}
     return subprocess.Popen(
-        command, env=ENVIRONMENT, encoding="utf-8", start_new_session=True, **pipes | settings
+        command, env=environment, encoding="utf-8", start_new_session=True, **pipes | settings
     )
 
 

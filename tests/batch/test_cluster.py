@@ -74,7 +74,7 @@ def test_a_cluster_gives_the_same_output_whatever_befalls_it(cluster, tmp_path, 
     slow = Fake(seconds=0.002)
     options = {"scheduler": cluster.address, "on_error": "skip"}
     summary = run(slow, source, out, resume=True, on_progress=kill_a_worker, **options)
-    assert cluster.workers[0].poll() is not None
+    assert cluster.workers[0].wait(60) == -9
     assert (summary.resumed, summary.skipped) == (99, 1)
     assert out.read_bytes() == whole
 

@@ -62,7 +62,8 @@ def test_gzip_standard_output_and_a_function_get_the_same_documents(corpus, whol
 
 def test_an_empty_corpus_gives_an_empty_output(tmp_path, out):
     (tmp_path / "in.jsonl").touch()
-    assert run(Fake(), tmp_path / "in.jsonl", out).documents == 0
+    with pytest.warns(CoreventWarning, match="no document"):
+        assert run(Fake(), tmp_path / "in.jsonl", out).documents == 0
     assert out.read_bytes() == b""
 
 

@@ -135,7 +135,7 @@ def test_a_folder_of_the_users_own_is_left_alone(corpus, out):
 
 
 def test_two_runs_cannot_write_one_output(corpus, out):
-    with start(corpus, "-o", out, "--workers", 1, seconds=0.1) as first:
+    with start(corpus, "-o", out, "--workers", 1, stalls_at="d60") as first:
         try:
             wait_for_output(out, 1)
             with pytest.raises(CoreventError, match="another run is writing"):

@@ -55,16 +55,18 @@ def test_a_fault_in_a_worker_is_raised_with_its_traceback(tmp_path, out):
     assert "fake.py" in caught.value.__notes__[0]
 
 
-def test_a_killed_worker_is_replaced(corpus, whole, out):
+def test_killed_workers_are_replaced(corpus, whole, out, monkeypatch):
+    monkeypatch.setattr(processes, "_AHEAD", 1)  # Or a quick worker could have finished everything.
     killed = []
 
-    def kill_one(summary):
+    def kill_both(summary):
         if summary.documents > 20 and not killed:
-            killed.append(multiprocessing.active_children()[0])
-            killed[0].kill()
+            killed.extend(multiprocessing.active_children())
+            for worker in killed:
+                worker.kill()
 
     with pytest.warns(CoreventWarning, match="a worker died"):
-        run(Fake(seconds=0.002), corpus, out, workers=2, on_progress=kill_one)
+        run(Fake(), corpus, out, workers=2, on_progress=kill_both)
     assert out.read_bytes() == whole
 
 
@@ -90,8 +92,8 @@ def test_a_run_killed_at_random_points_leaves_no_process_and_resumes(
 ):
     rng = random.Random(f"{kill.__name__} {int(number)}")
     out.write_text("earlier")
-    for share in (rng.uniform(0.01, 0.2), rng.uniform(0.35, 0.5)):
-        with start(corpus, "-o", out, "--resume", "--workers", 2, seconds=0.015) as command:
+    for share, last in ((rng.uniform(0.1, 0.25), "d45"), (rng.uniform(0.5, 0.7), "d110")):
+        with start(corpus, "-o", out, "--resume", "--workers", 2, seconds=0.005, stalls_at=last) as command:
             wait_for_output(out, share * len(whole))
             workers = psutil.Process(command.pid).children()
             time.sleep(rng.uniform(0, 0.02))

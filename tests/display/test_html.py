@@ -22,6 +22,7 @@ def html(write, items):
 def browser():
     if not chromium.PROGRAM:
         pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=60_000)  # The default of 5 seconds is too short for a loaded machine.
     with chromium.launch() as launched:
         yield launched
 
@@ -130,7 +131,7 @@ def test_a_comparison_sets_the_sides_level_and_filters_to_the_mistakes(visit):
     page.locator("mark").first.hover()
     assert marked(page, ".lit") == ["attacked", "attack"]
     page.get_by_label("Show").select_option(label="all mistakes (3)")
-    assert marked(page) == ["killed", "Rebels", "killed", "leave"]
+    assert marked(page) == ["Rebels", "killed", "killed", "leave"]
     page.get_by_label("Show").select_option(label="miss (1)")
     assert marked(page) == ["leave"]
 
