@@ -30,7 +30,12 @@ TargetFormat = Annotated[
     ),
 ]
 Revision = Annotated[
-    str | None, typer.Option(metavar="NAME", help="The branch, tag or commit of a Hugging Face repository.")
+    str | None,
+    typer.Option(
+        metavar="NAME",
+        help="The branch, tag or commit of a Hugging Face repository.",
+        rich_help_panel="Model",
+    ),
 ]
 Quiet = Annotated[
     bool, typer.Option("--quiet", "-q", help="Show no progress and no summary, only warnings and errors.")

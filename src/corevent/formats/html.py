@@ -1,8 +1,8 @@
 """A page for a person to read. HTML as input is `markup`."""
 
-import importlib
 from collections.abc import Iterable
 
+from corevent.display.html import write_page
 from corevent.document import Document
 from corevent.formats.layers import LAYERS
 from corevent.formats.output import Output
@@ -12,4 +12,4 @@ HOLDS = tuple(LAYERS)
 
 
 def write(documents: Iterable[Document], output: Output) -> None:
-    importlib.import_module("corevent.display.html").write_page(documents, output.stream)
+    write_page(documents, output.stream)
