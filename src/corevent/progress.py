@@ -9,3 +9,9 @@ class Progress:
 
     def step(self, task: str, done: int, total: int) -> None:
         """Receive how far a task has come. It is over when `done` reaches `total`."""
+
+
+def show_scores(scores: dict[str, float]) -> str:
+    """Write dev scores for a person."""
+    named = ", ".join(f"{name.replace('_', ' ')} {score:.1f}" for name, score in scores.items())
+    return named.replace("f1", "F1").replace("conll", "CoNLL")

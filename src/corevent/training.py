@@ -35,7 +35,10 @@ def train(
     corpus = _corpus(documents, "training")
     if dev is None:
         corpus, held = hold_out(corpus, settings.dev_share, seed)
-        progress.note(f"No dev set was given: holding out {len(held):,} of {len(corpus + held):,} documents.")
+        spared = (
+            f"holding out {len(held):,} of {len(corpus + held):,} documents" if held else "none is held out"
+        )
+        progress.note(f"No dev set was given: {spared}.")
     else:
         held = _corpus(dev, "dev")
     _describe(corpus, progress)

@@ -14,6 +14,7 @@ from corevent.cli.flags import flag, with_flags
 from corevent.cli.reporting import messages
 from corevent.display.progress import ConsoleProgress
 from corevent.errors import CoreventError
+from corevent.progress import show_scores
 
 _SETTINGS = {name: systems.part(name, "settings").Settings for name in systems.NAMES}
 
@@ -81,7 +82,7 @@ def train(
     if checkpoints is not None:
         shutil.rmtree(checkpoints, ignore_errors=True)
     if scores := extractor.manifest.dev_scores:
-        progress.note("On dev: " + ", ".join(f"{name} {score:.1f}" for name, score in scores.items()))
+        progress.note(f"On dev: {show_scores(scores)}")
     progress.note(f"Saved the model. Use it with: corevent extract -m {shlex.quote(output)} INPUT")
 
 

@@ -12,7 +12,7 @@ from typing import Any
 
 import torch
 
-from corevent.progress import Progress
+from corevent.progress import Progress, show_scores
 from corevent.systems.neural import batches
 from corevent.systems.neural.checkpoints import Checkpoint
 from corevent.systems.neural.lessons import Lesson
@@ -150,19 +150,13 @@ def fit(
             )
         if run.step in examined and (scores := examine()):
             run.keep_if_best(fmean(scores.values()))
-            progress.note(f"Epoch {steps.epoch_ends.index(run.step) + 1}, on dev: {show(scores)}")
+            progress.note(f"Epoch {steps.epoch_ends.index(run.step) + 1}, on dev: {show_scores(scores)}")
         if time.monotonic() >= save_at:
             checkpoint.save(run.tensors())
             save_at = time.monotonic() + interval
     if run.best:
         network.load_state_dict(run.best)
     network.eval()
-
-
-def show(scores: dict[str, float]) -> str:
-    """Write scores for a person."""
-    named = ", ".join(f"{name.replace('_', ' ')} {score:.1f}" for name, score in scores.items())
-    return named.replace("f1", "F1").replace("conll", "CoNLL")
 
 
 def _loader(steps: _Steps, start: int, device: torch.device) -> Any:

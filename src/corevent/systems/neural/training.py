@@ -20,7 +20,7 @@ from corevent.systems.neural.curriculum import Curriculum, limitations, plan, te
 from corevent.systems.neural.decoding import Decoding
 from corevent.systems.neural.evidence import Floats
 from corevent.systems.neural.examination import Examination, Read
-from corevent.systems.neural.fitting import Schedule, default_schedule, fit, show
+from corevent.systems.neural.fitting import Schedule, default_schedule, fit
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.layout import REALIS_LAYER
 from corevent.systems.neural.lessons import Lesson
@@ -113,9 +113,7 @@ class _Trainer:
             if cost <= _EXPORT_COST:
                 break
         if scores:
-            self.progress.note(
-                f"Exported as {precision}, which moves span F1 by {-cost:+.2f}. On dev: {show(scores)}"
-            )
+            self.progress.note(f"Exported as {precision}, which moves span F1 on dev by {-cost:+z.2f}.")
         layout = network.layout
         named = {
             layer: [label for label in labels if label is not None] for layer, labels in layout.layers.items()
