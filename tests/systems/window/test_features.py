@@ -2,7 +2,8 @@ import numpy as np
 import pytest
 
 from corevent import Document
-from corevent.systems.window.features import capitalisation, inside_quotes, shape, windows
+from corevent.systems.linguistics import load_parser
+from corevent.systems.window.features import Parsed, capitalisation, inside_quotes, shape, windows
 from tests.systems.window.samples import split_on_spaces
 
 
@@ -29,6 +30,16 @@ def test_affixes_have_the_papers_lengths_and_dimensions():
 
 def test_the_source_type_comes_from_the_document():
     assert keys_of("Hi", ["source"], 7, "narrow", extra={"source_type": "Forum"}) == [["source forum"]]
+
+
+def test_wordnet_classes_a_noun_and_the_parse_names_its_relation(small_model):
+    corpus = [
+        Parsed(Document(text), load_parser(small_model).analyse(text)) for text in ("", "The war ended.")
+    ]
+    found = windows(corpus, ["wordnet", "dependency"], 1)
+    the, war = ([found.keys["wide"][number] for number in row] for row in found.ids["wide"][:2])
+    assert {"category0 noun.act", "hypernym4 event.n.01", "dependency nsubj"} <= set(war)
+    assert {"category0 ", "hypernym4 ", "dependency det"} <= set(the)
 
 
 def test_taking_windows_drops_the_keys_that_they_do_not_use():

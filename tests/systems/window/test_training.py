@@ -92,7 +92,8 @@ def test_a_corpus_of_spans_trains_nuggets_alone(train):
     corpus = [story.with_mentions(Mention(m.start, m.end) for m in story.mentions) for story in stories()]
     extractor = train(corpus, direct=True)
     assert (extractor.manifest.types, extractor.manifest.realis, extractor.manifest.chains) == ({}, [], False)
-    assert "wordnet" not in extractor.manifest.resources
+    assert "wordnet" in extractor.manifest.resources
+    assert "wordnet" not in train(corpus, features=["token"], epochs=1).manifest.resources
     expected = [replace(mention, chain=chain) for chain, mention in enumerate(corpus[0].mentions)]
     assert labels(extractor(corpus[0].text)) == expected
 

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corevent.document import Document, Mention
-from corevent.systems.linguistics import Analysis, Token, subject_and_object
+from corevent.systems.linguistics import Analysis, Token, load_wordnet, subject_and_object
 
 Indices = NDArray[np.intp]
 
@@ -130,6 +130,22 @@ def _columns(parsed: Parsed, features: Sequence[str]) -> Iterator[tuple[str, lis
     if "source" in features:
         source = str(parsed.document.extra.get("source_type")).strip().lower()
         yield "narrow", [f"source {source}"] * len(tokens), False
+    if "wordnet" in features:
+        yield from (("wide", values, False) for values in _word_classes(tokens))
+    if "dependency" in features:
+        yield "wide", [f"dependency {token.dep}" for token in tokens], True
+
+
+def _word_classes(tokens: Sequence[Token]) -> Iterator[list[str]]:
+    """Yield the categories of three senses, and the first one's hypernyms at three depths from the top.
+
+    They let a noun that training never saw be known for an event.
+    """
+    senses = [load_wordnet().senses(token.lemma, token.pos) for token in tokens]
+    for rank in (0, 1, 2):
+        yield [f"category{rank} " + "".join(word.categories[rank : rank + 1]) for word in senses]
+    for depth in (3, 4, 5):
+        yield [f"hypernym{depth} " + "".join(word.hypernyms[-depth : 1 - depth]) for word in senses]
 
 
 def capitalisation(word: str) -> str:

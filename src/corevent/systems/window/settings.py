@@ -6,7 +6,10 @@ from corevent.errors import CoreventError
 from corevent.options import Options, option
 from corevent.systems.linguistics import DEFAULT_MODEL
 
-FEATURES = ("token", "lemma", "tag", "capitalisation", "shape", "affixes", "arguments", "quotes", "source")
+FEATURES = (
+    "token", "lemma", "tag", "capitalisation", "shape", "affixes", "arguments", "quotes", "source",
+    "wordnet", "dependency",
+)  # fmt: skip
 PAIR_FEATURES = (
     "token", "lemma", "tag", "arguments", "roles", "type", "realis",
     "same_token", "same_lemma", "same_tag", "token_similarity", "lemma_similarity", "argument_similarity",
@@ -28,7 +31,11 @@ class Settings(Options):
     )
     spacy_model: str = option(DEFAULT_MODEL, "The spaCy model that gives tokens, lemmas, tags and parses.")
 
-    features: tuple[str, ...] = option(_SUBMITTED, "What the networks see of a token.", choices=FEATURES)
+    features: tuple[str, ...] = option(
+        (*_SUBMITTED, "wordnet", "dependency"),
+        "What the networks see of a token; the paper has neither wordnet nor dependency.",
+        choices=FEATURES,
+    )
     window: int = option(
         5, "Tokens in a window, the target in the middle; the paper has 3.", choices=(1, 3, 5, 7)
     )
@@ -55,7 +62,7 @@ class Settings(Options):
     )
     decay: float = option(0.0, "The rate is divided by 1 + decay × the epochs done.", least=0, most=100)
     dropout: float = option(
-        0.15, "Share of a window's vectors blanked in training; the paper has 0.", least=0, most=0.9
+        0.4, "Share of a window's vectors blanked in training; the paper has 0.", least=0, most=0.9
     )
     snapshots: int = option(
         16, "Points of an epoch whose weights are averaged; the paper has 1, its end.", least=1

@@ -38,9 +38,11 @@ def train(
     linked = any(len(chain) > 1 for document in documents for chain in document.chains)
     libraries = {name: version(name) for name in ("numpy", "spacy")}
     resources = parser.resources
-    if linked:  # Whatever is missing is reported now, not after the networks have trained.
+    # Whatever is missing is reported now, not after the networks have trained.
+    if linked:
         libraries["xgboost"] = require("xgboost", extra="papers").__version__
-        resources |= load_wordnet().resources if "synset" in settings.pair_features else {}
+    if "wordnet" in settings.features or (linked and "synset" in settings.pair_features):
+        resources |= load_wordnet().resources
     pretrained, sources, files = open_pretrained(settings, progress)
     resources |= {f"{table}_vectors": source["resource"] for table, source in sources.items()}
     corpus, held = parse(documents, parser, progress), parse(dev, parser, progress, "Parsing dev")
