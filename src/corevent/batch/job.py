@@ -18,7 +18,6 @@ from corevent.extractor import Extractor
 from corevent.formats import ReadOptions, WriteOptions
 from corevent.formats.layers import NULL_TYPE
 from corevent.formats.source import STANDARD_STREAM
-from corevent.version import __version__
 
 
 def check(extractor: object, *, workers: object, scheduler: object, on_error: object) -> None:
@@ -97,7 +96,6 @@ def describe(
     # A limit may be raised to get past the record that stopped the run.
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name[:4] != "max_"}
     return {
-        "the version of corevent": __version__,
         "the inputs": _digest(files),
         "the model": extractor.model.fingerprint,
         **flags,
