@@ -17,7 +17,8 @@ FIXTURES = Path(__file__).parent / "fixtures"
 def assert_same_output(found, stored):
     for new, old in zip(found, stored, strict=True):
         assert old.mentions
-        assert [m.score for m in new.mentions] == pytest.approx([m.score for m in old.mentions], abs=0.001)
+        # Another processor may round an int8 product the other way.
+        assert [m.score for m in new.mentions] == pytest.approx([m.score for m in old.mentions], abs=0.01)
         assert new.with_mentions(replace(m, score=None) for m in new.mentions) == old.with_mentions(
             replace(m, score=None) for m in old.mentions
         )

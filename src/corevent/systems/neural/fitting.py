@@ -36,16 +36,22 @@ class Schedule:
     batch_subwords: int
     window_subwords: int
     seed: int
+    word_dropout: float
+    """The share of subwords hidden, so that the network judges by context, as it must for words it has not met."""
 
 
 def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, seed: int) -> Schedule:
     """Suit the schedule to the corpus and the encoder: a few hundred steps at least, a few epochs at least."""
     size = max(batches.subwords(lessons), 1)
+    # A model that already knows events soon has a corpus by heart, and loses on dev from then on.
+    fewest, most = (5, 20) if network.start.heads is None else (3, 6)
     batch = min(max(size // 64, 384), 4096)
-    epochs = max(min(max(round(2_000_000 / size), 5), 20), math.ceil(60 / math.ceil(size / batch)))
+    epochs = max(
+        min(max(round(100_000 * most / size), fewest), most), math.ceil(60 / math.ceil(size / batch))
+    )
     hidden = network.encoder.config.hidden_size
     rate = 1.5e-4 if hidden <= 512 else 5e-5 if hidden <= 768 else 2.5e-5
-    return Schedule(epochs, rate, batch, network.start.window(window), seed)
+    return Schedule(epochs, rate, batch, network.start.window(window), seed, 0.15 if size < 50_000 else 0.04)
 
 
 class _Steps(torch.utils.data.Dataset):
@@ -88,12 +94,20 @@ class _Run:
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         self.network.train()
-        (self.network.loss(batch.to(self.network.device)) / self.schedule.batch_subwords).backward()
+        (
+            self.network.loss(self._masked(batch.to(self.network.device))) / self.schedule.batch_subwords
+        ).backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
         self.network.eval()
         self.step += 1
+
+    def _masked(self, batch: batches.Batch) -> batches.Batch:
+        if (mask := self.network.start.mask) is None:
+            return batch
+        hidden = torch.rand(batch.ids.shape, device=batch.ids.device) < self.schedule.word_dropout
+        return batch._replace(ids=batch.ids.masked_fill(hidden & batch.attention, mask))
 
     def keep_if_best(self, merit: float) -> None:
         if merit >= self.best_merit:

@@ -17,7 +17,7 @@ from corevent.systems.neural.layout import REACH, TAGS_LAYER, TWO_TAGS, Layout
 from corevent.systems.neural.pretrained import Pretrained
 from corevent.systems.neural.windows import Window
 
-_STATE_DROPOUT, _LINK_DROPOUT, _WORD_DROPOUT = 0.1, 0.25, 0.04
+_STATE_DROPOUT, _LINK_DROPOUT = 0.1, 0.25
 _READ_WINDOWS = 32
 # Not cuDNN's kernel, which is compiled anew for each shape of batch.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
@@ -43,6 +43,9 @@ class Network(torch.nn.Module):
         start.pass_on(weights, layout)
         self.weights = torch.nn.ParameterDict(weights)
         self.heads = Heads(self.weights, layout, torch)
+        if start.heads is not None:
+            # Half of a small encoder's weights: updating them would take a third of each step.
+            self.encoder.get_input_embeddings().requires_grad_(False)
         self._bfloat16 = _bfloat16_pays(device.type)
         if device.type == "cpu":
             # On a CPU, the fused kernel is the slower one to train through, and dropout inside attention is dear.
@@ -100,11 +103,6 @@ class Network(torch.nn.Module):
         return Heads({name: weight.copy() for name, weight in weights.items()}, self.layout, np)
 
     def _encode(self, ids: torch.Tensor, attention: torch.Tensor) -> torch.Tensor:
-        if self.training and self.start.mask is not None:
-            # Hidden words make the network judge by context, as it must for words that it has not met.
-            ids = ids.masked_fill(
-                (torch.rand(ids.shape, device=self.device) < _WORD_DROPOUT) & attention, self.start.mask
-            )
         with (
             torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16),
             sdpa_kernel(_ATTENTION),
