@@ -7,7 +7,7 @@ from statistics import fmean
 
 from matplotlib.figure import Figure
 
-from recipes.embedded import STUDENT
+from recipes.embedded import ENCODER
 from recipes.own_corpus import run
 
 SIZES = (10, 20, 40, 80, 120)
@@ -18,11 +18,10 @@ def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("chart", type=Path)
     parser.add_argument("--seeds", type=int, nargs="+", default=[0])
-    parser.add_argument("--plain", default=STUDENT, help="a local copy of the plain encoder")
     arguments = parser.parse_args()
     figure = Figure(figsize=(7, 2.8), layout="constrained")
     panels = dict(zip(MEASURES, figure.subplots(1, 2), strict=True))
-    for start, encoder, marker in (("the embedded model", None, "o"), ("plain MiniLM", arguments.plain, "s")):
+    for start, encoder, marker in (("the embedded model", None, "o"), ("plain MiniLM", ENCODER, "s")):
         tests = [
             [run("processbank", seed, size, encoder=encoder)["test"] for seed in arguments.seeds]
             for size in SIZES

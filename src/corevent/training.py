@@ -76,7 +76,7 @@ def _corpus(documents: Iterable[Document], role: str) -> list[Document]:
         raise CoreventError(f"the {role} data must be a list of documents, such as corevent.read gives")
     if not any(annotated_mentions(corpus)):
         raise CoreventError(
-            f"the {role} data has no event mentions in its {len(corpus):,} documents. "
+            f"the {role} data has no event mentions (documents read: {len(corpus):,}). "
             "Give annotated files, such as a brat folder or JSONL with mentions."
         )
     return list(map(require_text, corpus))

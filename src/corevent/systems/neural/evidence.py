@@ -8,6 +8,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corevent.document import Mention, label_key
+from corevent.systems.neural import type_priors
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.layout import (
     GAPPED,
@@ -81,7 +82,7 @@ def find(heads: Heads, words: Words, encoded: Encoded, floor: float) -> Evidence
         rows = np.arange(len(labels)).repeat(1 + double)
         candidates, labels = candidates[rows], labels[rows]
     _tell_twins_apart(heads.layout, candidates, labels)
-    return Evidence(words, candidates, labels, *_links(heads, words, candidates, labels))
+    return _evidence(heads, words, candidates, labels)
 
 
 def weigh(
@@ -101,9 +102,7 @@ def weigh(
     _tell_twins_apart(heads.layout, candidates, labels)
     if keep_labels:
         _impose(heads.layout, [given[index] for index in order], labels)
-    return Evidence(
-        words, candidates, labels, *_links(heads, words, candidates, labels), given=order.argsort()
-    )
+    return _evidence(heads, words, candidates, labels, order.argsort())
 
 
 def locate(words: Words, mention: Mention) -> tuple[int, int]:
@@ -127,6 +126,15 @@ def best_spans(logits: Floats, floor: float, taken: memoryview) -> tuple[Integer
             picked.append(row)
     picked.sort()
     return first[picked], shapes[picked]
+
+
+def _evidence(
+    heads: Heads, words: Words, candidates: Candidates, labels: Floats, given: Integers | None = None
+) -> Evidence:
+    # Linking comes first, since it learnt from the network's own types.
+    links = _links(heads, words, candidates, labels)
+    type_priors.apply(heads, words.stems[candidates.places[:, 0]], labels)
+    return Evidence(words, candidates, labels, *links, given)
 
 
 def _span_logits(heads: Heads, window: Window, states: Floats) -> Floats:

@@ -60,6 +60,10 @@ class Examination:
             if name in given
         }
 
+    def typing(self) -> float:
+        """Score types alone."""
+        return self._score(self._given, Decoding()).get("type_accuracy", 0)
+
     def linking(self) -> float:
         """Score chains alone, on average over likely thresholds."""
         return fmean(

@@ -26,6 +26,9 @@ class Settings(Options):
         None, "A larger encoder to train first, whose beliefs the model then learns."
     )
     teacher_epochs: int | None = option(None, "The teacher's passes over the data.", least=1)
+    plain_linker_share: float | None = option(
+        None, "The plain linker's share of each link. By default, chosen on dev.", least=0, most=1
+    )
     closed_types: tuple[str, ...] = option((), "Inventories outside which events are not reported.")
     precision: str = option(
         "auto",

@@ -14,7 +14,16 @@ from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
 from corevent.systems import usable_cores
-from corevent.systems.neural import distillation, export, graph, lessons, pretrained, runtime, tempering
+from corevent.systems.neural import (
+    distillation,
+    export,
+    graph,
+    lessons,
+    pretrained,
+    runtime,
+    tempering,
+    type_priors,
+)
 from corevent.systems.neural.checkpoints import Checkpoint, checkpoint
 from corevent.systems.neural.curriculum import Curriculum, limitations, plan, teaches
 from corevent.systems.neural.decoding import Decoding
@@ -125,12 +134,11 @@ class _Trainer:
             realis=named.get(REALIS_LAYER, []),
             chains=layout.chains,
             settings={name: value for name, value in settings.items() if name != "checkpoints"}
-            | {"device": network.device.type, "precision": precision},
+            | {"device": network.device.type, "precision": precision, "plain_linker_share": share},
             parameters={
                 "layout": asdict(layout),
                 "decoding": asdict(decoding),
                 "window_subwords": schedule.window_subwords,
-                "plain_linker_share": share,
                 "export_cost": round(cost, 2),
             },
             resources={"encoder": network.start.name},
@@ -140,22 +148,29 @@ class _Trainer:
         return Model(manifest, _files(network, heads) | {runtime.ENCODER: encoder})
 
     def _tempered(self, network: Network, schedule: Schedule) -> tuple[Heads, float, Examination]:
-        """Blend in the plain linker, by the share that links dev best."""
-        heads = network.numpy_heads()
-        typical = [document for document in self.documents if teaches(document).typical and document.mentions]
-        course = lessons.prepare(typical, self.curriculum)
-        plain = tempering.plain_linker(network, course, schedule.window_subwords)
+        """Add the type priors if they help on dev, then the plain linker, by the share that links dev best."""
         encoded: list[tuple[Window, Floats]] = []
 
         def read_once(windows: Sequence[Window]) -> Iterator[tuple[Window, Floats]]:
             encoded[:] = encoded or network.read(windows)
             return iter(encoded)
 
+        examine = partial(self._examine, network, schedule=schedule, read=read_once)
+        heads = network.numpy_heads()
+        if network.layout.inventories:
+            leant = type_priors.add(heads, self.documents, self.curriculum)
+            heads = max(leant, heads, key=lambda each: examine(each).typing())
+        typical = [document for document in self.documents if teaches(document).typical and document.mentions]
+        plain = tempering.plain_linker(
+            network, lessons.prepare(typical, self.curriculum), schedule.window_subwords
+        )
+
         def trial(share: float) -> tuple[Heads, float, Examination]:
             blended = tempering.blend(heads, plain, share)
-            return blended, share, self._examine(network, blended, schedule, read_once)
+            return blended, share, examine(blended)
 
-        shares = tempering.SHARES if network.layout.chains else [0.0]
+        given = self.settings.plain_linker_share if network.layout.chains else 0.0
+        shares = tempering.SHARES if given is None else [given]
         return max(map(trial, shares), key=lambda each: each[2].linking())
 
     def _examine(self, network: Network, heads: Heads, schedule: Schedule, read: Read) -> Examination:
