@@ -3,9 +3,10 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
+from unicodedata import normalize
 
 from corevent import systems
-from corevent.document import Document, require_text
+from corevent.document import Document, label_key, require_text
 from corevent.errors import CoreventError
 from corevent.extractor import Extractor
 from corevent.model import Model
@@ -32,6 +33,10 @@ def train(
     if type(seed) is not int or not 0 <= seed < 2**32:
         raise CoreventError(f"the seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}")
     progress = progress or Progress()
+    if isinstance(progress, type) or not (hasattr(progress, "note") and hasattr(progress, "step")):
+        raise CoreventError(
+            f"progress must be an object of a subclass of corevent.Progress, not {progress!r}"
+        )
     corpus = _corpus(documents, "training")
     if dev is None:
         corpus, held = hold_out(corpus, settings.dev_share, seed)
@@ -41,7 +46,8 @@ def train(
         progress.note(f"No dev set was given: {spared}.")
     else:
         held = _corpus(dev, "dev")
-    _describe(corpus, progress)
+    _check_labels(corpus + held)
+    _describe(corpus, held, progress)
     model = systems.part(system, "training").train(corpus, held, settings, seed=seed, progress=progress)
     manifest = replace(
         model.manifest,
@@ -82,7 +88,28 @@ def _corpus(documents: Iterable[Document], role: str) -> list[Document]:
     return list(map(require_text, corpus))
 
 
-def _describe(corpus: Sequence[Document], progress: Progress) -> None:
+def _labels(corpus: Sequence[Document], layer: str) -> list[str]:
+    return [label for mention in annotated_mentions(corpus) if (label := getattr(mention, layer))]
+
+
+def _check_labels(corpus: Sequence[Document]) -> None:
+    """Refuse labels that a reader tells apart and TAC's comparison does not: they would be learnt as one."""
+    for layer in ("type", "realis"):
+        first: dict[str, str] = {}
+        for label in dict.fromkeys(_labels(corpus, layer)):
+            other = first.setdefault(label_key(label), label)
+            if _letters(other) != _letters(label):
+                raise CoreventError(
+                    f"the {layer} labels {other!r} and {label!r} would be learnt as one, because labels are "
+                    "compared by their ASCII letters and digits. Rename them, or add a number to each."
+                )
+
+
+def _letters(label: str) -> str:
+    return "".join(filter(str.isalnum, normalize("NFC", label.casefold()))) or label
+
+
+def _describe(corpus: Sequence[Document], dev: Sequence[Document], progress: Progress) -> None:
     counts = layer_counts(corpus)
     mentions = list(annotated_mentions(corpus))
     progress.note(f"Training on {counts['documents']:,} documents with {counts['mentions']:,} mentions.")
@@ -91,6 +118,14 @@ def _describe(corpus: Sequence[Document], progress: Progress) -> None:
         "realis": label_counts(mention.realis for mention in mentions),
         "chains": {"links": counts["links"]} if counts["links"] else {},
     }
+    if layers["types"] and (untyped := counts["types"] - sum(layers["types"].values())):
+        layers["types"]["(null)"] = untyped
     for layer, labels in layers.items():
         listed = ", ".join(f"{count:,} {label}" for label, count in labels.items())
         progress.note(f"  {layer}: {listed or 'none annotated, so none will be predicted'}")
+    for layer in ("type", "realis"):
+        known = set(map(label_key, _labels(corpus, layer)))
+        if unseen := [label for label in label_counts(_labels(dev, layer)) if label_key(label) not in known]:
+            progress.note(
+                f"  Only dev has these {layer} labels, so they are not learnt: {', '.join(unseen)}."
+            )

@@ -6,8 +6,9 @@ import torch
 
 import corevent
 from corevent import CoreventError, Document, Mention
-from corevent.systems.neural import distillation, fitting, lessons, runtime
+from corevent.systems.neural import distillation, fitting, lessons, pretrained, runtime
 from corevent.systems.neural.curriculum import limitations, plan
+from corevent.systems.neural.network import Network
 from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder
 
 
@@ -128,6 +129,8 @@ def test_says_what_it_cannot_learn():
         ({"beam": 2}, "no option 'beam'"),
         ({"closed_types": ["ere"]}, "no inventory"),
         ({"seed": -1}, "seed"),
+        ({"progress": True}, "corevent.Progress"),
+        ({"dev": [replace(CORPUS[0], extra={"teaches": 1})], "encoder": "."}, "'teaches' must be"),
         ({"system": "oracle"}, "no system"),
         pytest.param(
             {"device": "cuda"},
@@ -139,6 +142,59 @@ def test_says_what_it_cannot_learn():
 def test_bad_options_are_refused(options, message):
     with pytest.raises(CoreventError, match=message):
         corevent.train(CORPUS, **options)
+
+
+def labelled(*labels, layer="type", **fields):
+    mentions = [Mention(4 * n, 4 * n + 3, **{layer: label}, **fields) for n, label in enumerate(labels)]
+    return Document("dug " * len(labels), mentions)
+
+
+@pytest.mark.parametrize("layer", ["type", "realis"])
+@pytest.mark.parametrize("labels", [("Работа", "Вред"), ("攻击", "会议"), ("+", "-"), ("Tür", "Tår")])
+def test_labels_that_would_be_learnt_as_one_are_refused(layer, labels):
+    with pytest.raises(CoreventError, match="learnt as one"):
+        corevent.train([labelled(*labels, layer=layer)])
+
+
+def test_the_report_counts_null_types_and_names_labels_that_only_dev_has(tiny_encoder):
+    corpus, notes = [labelled("Décès", "Вред", "décès", None, typed=True)], Notes()
+    corevent.train(corpus, dev=[labelled("DÉCÈS", "Fall")], encoder=tiny_encoder, epochs=1, progress=notes)
+    assert "  types: 2 Décès, 1 Вред, 1 (null)" in notes.lines
+    assert "  Only dev has these type labels, so they are not learnt: Fall." in notes.lines
+
+
+def test_says_that_repeated_tags_and_other_notions_teach_no_more_mentions():
+    twice = Document("dug", [Mention(0, 3, chain=n) for n in range(3)], extra={"teaches": {"notion": "mine"}})
+    repeated, notion = limitations([twice])
+    assert repeated.startswith("2 of the mentions repeat another's span and type")
+    assert "finding mentions is not taught" in notion
+
+
+@pytest.mark.parametrize("labels", [[], [1], "Actual"])
+def test_one_of_must_list_labels(labels):
+    with pytest.raises(CoreventError, match="list of labels"):
+        corevent.train([labelled("Work", extra={"one_of": {"realis": labels}})])
+
+
+def test_one_of_overrides_a_type(tiny_encoder):
+    corpus = [labelled("Work", extra={"one_of": {"corpus": ["Dig", "Mine"]}})]
+    assert corevent.train(corpus, encoder=tiny_encoder, epochs=1).manifest.types == {
+        "corpus": ["Dig", "Mine"]
+    }
+
+
+def test_a_type_inherits_from_a_type_and_not_from_the_realis_of_its_name():
+    start = pretrained.open_encoder(None)
+    weights = {"label_out": torch.zeros(256, 2), "label_bias": torch.zeros(2)}
+    start.pass_on(weights, plan([labelled("ATTACK", "Other")]).layout)
+    assert weights["label_out"].any(0).tolist() == [True, False]
+
+
+def test_one_long_document_gets_as_many_steps_as_any_small_corpus(tiny_encoder):
+    corpus = [Document("Crews dug a well. " * 200, [Mention(6, 9)])]
+    network = Network(pretrained.open_encoder(tiny_encoder), plan(corpus).layout, 1, torch.device("cpu"))
+    course = lessons.prepare(corpus, plan(corpus))
+    assert len(fitting._Steps(network, course, fitting.default_schedule(network, course, 64, 0))) == 60
 
 
 def test_a_folder_that_is_no_encoder_is_refused(tmp_path):

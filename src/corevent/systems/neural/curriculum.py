@@ -53,7 +53,7 @@ def teaches(document: Document) -> Teaches:
 def allowed_labels(mention: Mention, inventory: str) -> dict[str, Sequence[str | None]]:
     """List, for each layer that a mention annotates, the labels that it may have: usually one."""
     one_of: Any = mention.extra.get("one_of", {})
-    if not isinstance(one_of, dict) or not all(isinstance(labels, list) for labels in one_of.values()):
+    if not isinstance(one_of, dict) or not all(map(_is_choice, one_of.values())):
         raise CoreventError(
             f"the mention {mention.text!r}: 'one_of' must give a list of labels for each layer"
         )
@@ -63,6 +63,10 @@ def allowed_labels(mention: Mention, inventory: str) -> dict[str, Sequence[str |
     if mention.realis is not None:
         allowed[REALIS_LAYER] = [mention.realis]
     return allowed | one_of
+
+
+def _is_choice(labels: object) -> bool:
+    return isinstance(labels, list) and bool(labels) and all(isinstance(each, str | None) for each in labels)
 
 
 @dataclass(frozen=True)
@@ -120,14 +124,17 @@ def limitations(documents: Sequence[Document]) -> list[str]:
         )
         if mentions and (text := words.split(document.text)):
             counts.update(filter(None, (_flaw(text, mention) for mention in mentions)))
-        spans = Counter(mention.spans for mention in mentions)
+        tags = Counter(own for own, _ in {(mention.spans, mention.type) for mention in mentions})
+        counts["repeat another's span and type: only one is predicted"] += len(mentions) - tags.total()
         counts["are third tags on one span: at most two are predicted"] += sum(
-            max(0, n - 2) for n in spans.values()
+            max(0, n - 2) for n in tags.values()
         )
-        pieces = sorted(piece for each in spans for piece in each)
+        pieces = sorted(piece for each in tags for piece in each)
         overlaps = sum(left[1] > right[0] for left, right in pairwise(pieces))
         counts["overlap another: only one of the two can be predicted"] += overlaps
     notes = [f"{count:,} of the mentions {flaw}." for flaw, count in counts.items() if count]
+    if all(teaches(document).notion != DEFAULT_NOTION for document in documents):
+        notes.append("No document follows the default notion of an event, so finding mentions is not taught.")
     types = label_counts(mention.type for mention in annotated_mentions(documents))
     if rare := [label for label, count in types.items() if count < _RARE]:
         notes.append(

@@ -53,7 +53,7 @@ class Pretrained:
         earlier = {name: torch.from_numpy(weight) for name, weight in self.heads.weights.items()}
         for name in weights.keys() - {"label_out", "label_bias"}:
             weights[name][...] = earlier[name]
-        known = {label: column for column, label in enumerate(_label_keys(self.heads.layout)) if label}
+        known = {label: column for column, label in enumerate(_label_keys(self.heads.layout)) if label[1]}
         for column, label in enumerate(_label_keys(layout)):
             if label in known:
                 for name in ("label_out", "label_bias"):
@@ -102,8 +102,13 @@ def _from_model(name: str, model: Model) -> Pretrained:
     return Pretrained(name, encoder, model.files[TOKENIZER].decode(), described["mask"], stored_heads(model))
 
 
-def _label_keys(layout: Layout) -> list[str]:
-    return [label_key(label or "") for labels in layout.layers.values() for label in labels]
+def _label_keys(layout: Layout) -> list[tuple[str, str]]:
+    """Name each column. A type is the same in any inventory, but a type `Other` is not the realis."""
+    return [
+        ("type" if layer in layout.inventories else layer, label_key(label or ""))
+        for layer, labels in layout.layers.items()
+        for label in labels
+    ]
 
 
 @contextmanager

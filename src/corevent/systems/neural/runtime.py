@@ -4,7 +4,9 @@ import io
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import ExitStack, contextmanager
 from itertools import islice
+from threading import Lock
 
 import numpy as np
 import onnxruntime
@@ -67,6 +69,33 @@ class Encoder:
         return window, self._session.run(None, {"ids": window.ids[None]})[0][0, window.positions]
 
 
+class _SingleBlas:
+    """Holds BLAS to one thread while any thread annotates.
+
+    The limit is the whole process's, so the first to come sets it and the last to leave restores it.
+    """
+
+    def __init__(self) -> None:
+        self._lock, self._holders, self._limit = Lock(), 0, ExitStack()
+
+    @contextmanager
+    def held(self, blas: ThreadpoolController) -> Iterator[None]:
+        with self._lock:
+            if not self._holders:
+                self._limit.enter_context(blas.limit(limits=1))
+            self._holders += 1
+        try:
+            yield
+        finally:
+            with self._lock:
+                self._holders -= 1
+                if not self._holders:
+                    self._limit.close()
+
+
+_SINGLE_BLAS = _SingleBlas()
+
+
 class NeuralSystem:
     """A trained model, ready to annotate."""
 
@@ -89,7 +118,7 @@ class NeuralSystem:
         windows = [self.windows(text) for text in texts]
         encoded = self.encoder.read([window for own in windows for window in own], request.threads)
         # The heads' products are too small to share, and BLAS's idle threads would spin on the encoder's cores.
-        with self._blas.limit(limits=1):
+        with _SINGLE_BLAS.held(self._blas):
             return [
                 self._mentions(document, text, islice(encoded, len(own)), request)
                 for document, text, own in zip(documents, texts, windows, strict=True)

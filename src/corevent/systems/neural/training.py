@@ -51,6 +51,9 @@ def train(
 ) -> Model:
     """Learn from the documents, through a teacher if there is one; tune on dev; export."""
     curriculum = plan(documents)
+    for document in dev:
+        # A mistake here would otherwise show only after some epochs.
+        teaches(document)
     if unknown := set(settings.closed_types) - set(curriculum.layout.inventories):
         raise CoreventError(
             f"closed_types names {min(unknown)!r}, which is no inventory of the training data"

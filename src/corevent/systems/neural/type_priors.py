@@ -12,7 +12,7 @@ from numpy.typing import NDArray
 from corevent.document import Document
 from corevent.systems.corpus import annotated_mentions
 from corevent.systems.neural import words
-from corevent.systems.neural.curriculum import Curriculum, teaches
+from corevent.systems.neural.curriculum import Curriculum, allowed_labels, teaches
 from corevent.systems.neural.heads import Heads
 
 _STEMS, _FACTORS = "prior_stems", "prior_factors"
@@ -26,13 +26,16 @@ def add(heads: Heads, documents: Sequence[Document], curriculum: Curriculum) -> 
     typed = [
         (first.stems[0], curriculum.column(inventory, mention.type))
         for mention in annotated_mentions(each for each in documents if teaches(each).inventory == inventory)
-        if inventory and mention.type is not None and (first := words.split(mention.text))
+        if inventory
+        and mention.type is not None
+        and mention.type in allowed_labels(mention, inventory)[inventory]
+        and (first := words.split(mention.text))
     ]
     if not typed:
         return heads
     stems, rows = np.unique([stem for stem, _ in typed], return_inverse=True)
     counts = np.zeros((len(stems), heads.layout.width))
-    np.add.at(counts, (rows, [column for _, column in typed]), 1)
+    np.add.at(counts, (rows, np.array([column for _, column in typed])), 1)
     factors = (1 + counts[:, _columns(heads)] / _UNSEEN) ** _STRENGTH
     return replace(heads, weights={**heads.weights, _STEMS: stems, _FACTORS: factors.astype(np.float16)})
 
