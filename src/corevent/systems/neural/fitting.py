@@ -45,7 +45,7 @@ def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, s
     size = max(batches.subwords(lessons), 1)
     # A model that already knows events soon has a corpus by heart, and loses on dev from then on.
     fewest, most = (5, 20) if network.start.heads is None else (3, 6)
-    batch = min(max(size // 64, 384), 4096)
+    batch = min(max(size // 64, 384), 1024)
     # A lesson is never split between steps, so long ones make fewer steps than their size suggests.
     steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
     epochs = max(min(max(round(100_000 * most / size), fewest), most), math.ceil(60 / steps))
