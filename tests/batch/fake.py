@@ -119,5 +119,7 @@ if __name__ == "__main__":
     from corevent.cli import extract, main
     from tests.batch import fake
 
+    # A shell's background job, as the tests may be, passes on a deafness to Ctrl-C.
+    signal.signal(signal.SIGINT, signal.default_int_handler)
     extract.load = partial(fake.Fake, seconds=float(sys.argv[1]))
     main(sys.argv[2:])
