@@ -7,7 +7,7 @@ from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 from pathlib import Path
 
 import pytest
-from huggingface_hub import constants
+from huggingface_hub import constants, hf_hub_url
 
 from corevent import CoreventError, store
 from corevent.model import Manifest, Model
@@ -67,6 +67,7 @@ def hub(tmp_path, monkeypatch):
     monkeypatch.setattr(constants, "HF_HUB_DISABLE_TELEMETRY", True)
     monkeypatch.setenv("HF_ENDPOINT", address)
     monkeypatch.setenv("no_proxy", "127.0.0.1")
+    assert hf_hub_url("acme/events", "file").startswith(address), "requests would miss the stand-in"
     monkeypatch.chdir(tmp_path)
     threading.Thread(target=partial(server.serve_forever, 0.01), daemon=True).start()
     yield server
