@@ -4,7 +4,6 @@ In training, MAVEN's types allow most subtypes or none, and outnumber the passag
 encoder much, but leave the outputs leaning to Conflict.Attack and to no subtype.
 """
 
-import io
 from collections.abc import Iterator
 from dataclasses import replace
 
@@ -44,9 +43,7 @@ def refit(model: Model) -> Model:
     fitted = minimize(cost, np.zeros(np.prod(shape)), jac=True, method="L-BFGS-B").x.reshape(shape)
     columns = layout.columns["ere"]
     weights["label_out"][:, columns], weights["label_bias"][columns] = fitted[:-1], fitted[-1]
-    stored = io.BytesIO()
-    np.savez(stored, **weights)
-    return replace(model, files={**model.files, runtime.HEADS: stored.getvalue()})
+    return replace(model, files={**model.files, **runtime.heads_file(weights)})
 
 
 def _examples(system: runtime.NeuralSystem, passage: Document) -> Iterator[tuple[Floats, str | None]]:

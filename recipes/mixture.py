@@ -10,6 +10,8 @@ from corevent import Document, Mention
 from recipes import ere_mapping, written
 from recipes.data import SHARED, split
 
+_BROAD = ("ecbplus", "meantime", "sw100")
+
 
 def training_sets() -> dict[str, list[Document]]:
     """Gather the training sets. The small corpora of the broad notion are read several times an epoch."""
@@ -28,10 +30,25 @@ def training_sets() -> dict[str, list[Document]]:
     }
 
 
+def teacher_set() -> list[Document]:
+    """Gather what a large encoder can learn in an hour: the broad notion of an event, realis and links."""
+    broad = [document for corpus in _BROAD for document in split(corpus, "train")]
+    return [
+        *_teaching(broad, repeat=4),
+        *_teaching(_unchecked_ecb(), notion="unchecked", typical=False),
+        *_teaching(split("uds_ih2", "train")[::4], _realis_from_factuality, notion=None),
+        *_teaching(written.stories(), typical=False),
+    ]
+
+
+def broad_dev_set() -> list[Document]:
+    """Gather the dev sets of the corpora that mark every event."""
+    return [document for corpus in _BROAD for document in split(corpus, "dev")]
+
+
 def dev_set() -> list[Document]:
     """Gather what checkpoints and thresholds are chosen on."""
-    broad = [*split("ecbplus", "dev"), *split("meantime", "dev"), *split("sw100", "dev")]
-    return broad + _maven(split("maven_sentences", "dev"))
+    return broad_dev_set() + _maven(split("maven_sentences", "dev"))
 
 
 def _teaching(

@@ -3,7 +3,8 @@ import pytest
 import torch
 import transformers
 
-from corevent.systems.neural import graph
+from corevent.systems.neural import graph, packing
+from corevent.systems.neural.batches import pad
 from corevent.systems.neural.runtime import Encoder
 from corevent.systems.neural.windows import Window
 from tests.systems.neural.tiny import make_encoder
@@ -27,3 +28,33 @@ def test_the_graph_computes_what_pytorch_does_and_gives_its_weights_back(tmp_pat
     assert restored.keys() == weights.keys()
     for name, weight in weights.items():
         np.testing.assert_allclose(restored[name], weight, atol=tolerance / 10)
+
+
+def test_rounding_again_keeps_a_change_smaller_than_the_old_grids_step(tmp_path):
+    encoder = transformers.AutoModel.from_pretrained(make_encoder(tmp_path, "bert"), add_pooling_layer=False)
+    weights = {name: tensor.numpy() for name, tensor in encoder.state_dict().items()}
+    name, chance = "encoder.layer.0.intermediate.dense.weight", np.random.default_rng(0)
+    weights[name] = chance.normal(size=(512, 512)).astype(np.float32)
+    for _generation in range(3):
+        weights = graph.read(graph.write(weights, encoder.config, int8=True))
+        change = chance.uniform(-0.01, 0.01, (512, 512)).astype(np.float32)
+        before, weights[name] = weights[name], weights[name] + change
+        kept = graph.read(graph.write(weights, encoder.config, int8=True))[name] - before
+        assert (kept * change).sum() / (change * change).sum() == pytest.approx(1, abs=0.1)
+
+
+@pytest.mark.parametrize("kind", ["bert", "roberta"])
+def test_packed_windows_have_the_states_and_gradients_of_padded_ones(tmp_path, kind):
+    encoder = transformers.AutoModel.from_pretrained(make_encoder(tmp_path, kind), add_pooling_layer=False)
+    windows = [Window(0, size, np.arange(5, 5 + size), np.arange(size)) for size in (7, 20, 1, 12)]
+    ids, attention = pad(windows, encoder.config.pad_token_id)
+
+    def with_gradient(states):
+        real = states[attention]
+        return real, *torch.autograd.grad(real[:, 0].sum(), encoder.get_input_embeddings().weight)
+
+    padded = with_gradient(encoder(input_ids=ids, attention_mask=attention.long())[0])
+    packing.prepare(encoder)
+    torch.testing.assert_close(
+        with_gradient(packing.encode(encoder, ids, attention)), padded, atol=1e-4, rtol=0
+    )

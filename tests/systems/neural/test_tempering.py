@@ -27,8 +27,8 @@ def twice_dug(linked):
 def test_the_plain_linker_links_equal_stems_until_much_says_otherwise(network, linked, copies, links):
     curriculum = plan([twice_dug(linked=True)])
     course = lessons.prepare([twice_dug(linked)] + [twice_dug(linked or copies == 1)] * copies, curriculum)
-    plain = tempering.plain_linker(network, course, 64)
-    evidence = tempering._evidence(network, network.numpy_heads(), course[0], 64)
+    plain = tempering.plain_linker(network.reader(64), course)
+    evidence = tempering._evidence(network.reader(64), course[0])
     assert (evidence @ plain[:-1] + plain[-1] > 0).tolist() == [links]
 
 

@@ -1,4 +1,5 @@
 from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 import pytest
@@ -45,6 +46,27 @@ def test_training_through_a_teacher_keeps_its_beliefs_for_the_next_student(tiny_
         assert events(student(CORPUS[0], keep_labels=True)) == events(CORPUS[0])
     first, second = (sum(line.startswith("Epoch") for line in notes.lines) for notes in runs)
     assert first == second + 1
+
+
+def test_a_saved_model_teaches_unlabelled_text_the_layers_that_it_has(tiny_encoder, tmp_path):
+    untyped = [
+        each.with_mentions(replace(m, type=None, typed=False) for m in each.mentions) for each in CORPUS
+    ]
+    corevent.train(untyped, dev=untyped, encoder=tiny_encoder, **QUICK).save(tmp_path / "teacher")
+    partly = [*CORPUS[:-1], Document(CORPUS[-1].text, annotated=())]
+    options, notes = {"teacher": str(tmp_path / "teacher"), "teacher_epochs": 0, "dev_share": 0}, Notes()
+    student = corevent.train(partly, encoder=tiny_encoder, progress=notes, **options, **QUICK)
+    found = student(CORPUS[-1].text).mentions
+    assert {m.spans for m in found} == {m.spans for m in CORPUS[-1].mentions}
+    assert events(student(CORPUS[0].text)) == events(CORPUS[0])
+    assert any("does not teach: corpus" in line for line in notes.lines)
+
+
+def test_a_teacher_that_is_not_trained_must_be_a_neural_model(tiny_encoder):
+    perceptron = Path(__file__).parents[2] / "fixtures/format1/perceptron"
+    for teacher, message in ((perceptron, "must be neural"), (tiny_encoder, "has no manifest")):
+        with pytest.raises(CoreventError, match=message):
+            corevent.train(CORPUS, encoder=tiny_encoder, teacher=str(teacher), teacher_epochs=0, **QUICK)
 
 
 def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():

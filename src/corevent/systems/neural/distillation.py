@@ -6,40 +6,37 @@ from dataclasses import replace
 import numpy as np
 import torch
 
-from corevent.systems.neural import batches
+from corevent.progress import Progress
 from corevent.systems.neural.decoding import floor
-from corevent.systems.neural.evidence import best_spans
+from corevent.systems.neural.evidence import Floats, best_spans, sigmoid
 from corevent.systems.neural.layout import REACH, Layout
 from corevent.systems.neural.lessons import UNCHAINED, Lesson, Targets, link_targets
-from corevent.systems.neural.network import Beliefs, Network
+from corevent.systems.neural.reader import Reader
 
-_BATCH_SUBWORDS = 8192
 # Fainter beliefs are dropped: they teach nothing, and zeros store well.
 _FAINT = 0.001
 
 
-def consult(teacher: Network, lessons: Sequence[Lesson], window: int) -> dict[str, torch.Tensor]:
-    """Ask the teacher for every span of the lessons, then for the labels and links of the likely ones."""
-    lessons = [replace(lesson, notion=0) for lesson in lessons]
-    spans = _stored([beliefs.span_logits.sigmoid() for beliefs in _believe(teacher, lessons, window)])
-    labels, links = [], []
-    for beliefs in _believe(teacher, _with_candidates(lessons, spans.numpy(), teacher.layout), window):
-        labels.append(beliefs.label_log_probabilities.exp())
-        links.append(beliefs.link_logits.sigmoid())
-    return {"spans": spans, "labels": _stored(labels), "links": _stored(links)}
+def consult(
+    teacher: Reader, lessons: Sequence[Lesson], layout: Layout, progress: Progress
+) -> dict[str, torch.Tensor]:
+    """Ask the teacher for every span of the lessons, and for the labels and links of the likely ones."""
+    answers = []
+    for done, lesson in enumerate(lessons, 1):
+        answers.append(_believe(teacher, lesson, layout))
+        progress.step("Labelling with the teacher", done, len(lessons))
+    return {
+        name: torch.from_numpy(np.concatenate(parts))
+        for name, parts in zip(("spans", "labels", "links"), zip(*answers, strict=True), strict=True)
+    }
 
 
 def enrich(lessons: Sequence[Lesson], beliefs: Mapping[str, torch.Tensor], layout: Layout) -> list[Lesson]:
     """Fill what the lessons leave untaught with the teacher's beliefs, and average the two elsewhere."""
-    spans, labels, links = (beliefs[name].numpy() for name in ("spans", "labels", "links"))
-    widened = _with_candidates(lessons, spans, layout)
-    shares = zip(
-        widened,
-        _deal(spans, [len(lesson.words) for lesson in widened]),
-        _deal(labels, [len(lesson.places) for lesson in widened]),
-        _deal(links, [len(lesson.links) for lesson in widened]),
-        strict=True,
-    )
+    spans = list(_deal(beliefs["spans"], [len(lesson.words) for lesson in lessons]))
+    widened = [_with_candidates(lesson, own, layout) for lesson, own in zip(lessons, spans, strict=True)]
+    labels = _deal(beliefs["labels"], [len(lesson.places) for lesson in widened])
+    links = _deal(beliefs["links"], [len(lesson.links) for lesson in widened])
     return [
         replace(
             lesson,
@@ -48,72 +45,67 @@ def enrich(lessons: Sequence[Lesson], beliefs: Mapping[str, torch.Tensor], layou
             labels=_blend_labels(lesson.labels, own_labels, layout),
             links=_blend(lesson.links, own_links),
         )
-        for lesson, own_spans, own_labels, own_links in shares
+        for lesson, own_spans, own_labels, own_links in zip(widened, spans, labels, links, strict=True)
     ]
 
 
-def _believe(teacher: Network, lessons: Sequence[Lesson], window: int) -> list[Beliefs]:
-    order = sorted(range(len(lessons)), key=lambda index: len(lessons[index].words))
-    found: dict[int, Beliefs] = {}
-    for step in batches.group(lessons, order, _BATCH_SUBWORDS):
-        some = [lessons[index] for index in step]
-        windows = [
-            list(teacher.start.vocabulary.windows(each.words.strings, each.words.sentences, window))
-            for each in some
-        ]
-        with torch.no_grad():
-            spans, labels, links = teacher(
-                batches.collate(some, windows, teacher.start.padding).to(teacher.device)
-            )
-        parts = (
-            spans.cpu().split([len(lesson.words) for lesson in some]),
-            labels.cpu().split([len(lesson.places) for lesson in some]),
-            links.cpu().split([len(lesson.links) for lesson in some]),
-        )
-        found |= {index: Beliefs(*own) for index, *own in zip(step, *parts, strict=True)}
-    return [found[index] for index in range(len(lessons))]
+def _believe(teacher: Reader, lesson: Lesson, layout: Layout) -> tuple[Targets, Targets, Targets]:
+    """A layer that the teacher lacks is left untaught: zeros for labels, NaN for links."""
+    heads, states = teacher.heads, teacher.states(lesson.words)
+    lasts = np.arange(len(states))[:, None] + REACH
+    spans = _stored(sigmoid(heads.span_logits(states, lasts.clip(max=len(states) - 1))[:, :, 0]))
+    spans[lasts >= len(states)] = 0
+    lesson = _with_candidates(lesson, spans, layout)
+    first, last = states[lesson.places.T]
+    mentions = heads.mentions(first, last)
+    believed = np.exp(heads.label_log_probabilities(mentions))
+    labels = np.zeros_like(lesson.labels)
+    for layer in shared_layers(heads.layout, layout):
+        labels[:, layout.columns[layer]] = _stored(believed[:, heads.layout.columns[layer]])
+    if not (heads.layout.chains and len(lesson.links)):
+        return spans, labels, np.full_like(lesson.links, np.nan)
+    pairs = lesson.pairs._replace(features=lesson.pairs.features.astype(np.float32))
+    return spans, labels, _stored(sigmoid(heads.link_logits(mentions, first, believed, pairs)))
 
 
-def _with_candidates(lessons: Sequence[Lesson], spans: Targets, layout: Layout) -> list[Lesson]:
+def shared_layers(teacher: Layout, student: Layout) -> list[str]:
+    """Name the layers in which the two have the same labels."""
+    return [layer for layer, labels in student.layers.items() if teacher.layers.get(layer) == labels]
+
+
+def _with_candidates(lesson: Lesson, spans: Targets, layout: Layout) -> Lesson:
     """Add the spans that the decoder would weigh, with nothing yet taught of them."""
-    widened = []
     least = 1 / (1 + np.exp(-floor(None)))
-    for lesson, beliefs in zip(lessons, _deal(spans, [len(lesson.words) for lesson in lessons]), strict=True):
-        inside = np.arange(len(beliefs))[:, None] + REACH < len(beliefs)
-        first, shapes = best_spans(
-            (beliefs * inside).astype(np.float32), least, memoryview(bytearray(len(beliefs)))
-        )
-        new = ~np.isin(first, lesson.places[:, 0])
-        added = np.stack([first, first + REACH[shapes]], 1)[new]
-        places = np.concatenate([lesson.places, added])
-        order = np.argsort(places[:, 0], kind="stable")
-        labels = np.concatenate([lesson.labels, np.zeros((len(added), layout.width), np.float16)])[order]
-        chains = np.concatenate([lesson.chains, np.full(len(added), UNCHAINED)])[order]
-        pairs, links = link_targets(lesson.words, places[order], chains, known_only=not layout.chains)
-        widened.append(
-            replace(lesson, places=places[order], labels=labels, chains=chains, pairs=pairs, links=links)
-        )
-    return widened
+    first, shapes = best_spans(spans.astype(np.float32), least, memoryview(bytearray(len(spans))))
+    added = np.stack([first, first + REACH[shapes]], 1)[~np.isin(first, lesson.places[:, 0])]
+    places = np.concatenate([lesson.places, added])
+    order = np.argsort(places[:, 0], kind="stable")
+    labels = np.concatenate([lesson.labels, np.zeros((len(added), layout.width), np.float16)])[order]
+    chains = np.concatenate([lesson.chains, np.full(len(added), UNCHAINED)])[order]
+    pairs, links = link_targets(lesson.words, places[order], chains, known_only=not layout.chains)
+    return replace(lesson, places=places[order], labels=labels, chains=chains, pairs=pairs, links=links)
 
 
-def _stored(parts: list[torch.Tensor]) -> torch.Tensor:
-    beliefs = torch.cat(parts)
-    return beliefs.masked_fill(beliefs < _FAINT, 0).half()
+def _stored(beliefs: Floats) -> Targets:
+    return np.where(beliefs < _FAINT, 0, beliefs).astype(np.float16)
 
 
-def _deal(values: Targets, counts: list[int]) -> Iterator[Targets]:
-    return iter(np.split(values, np.cumsum(counts)[:-1]))
+def _deal(values: torch.Tensor, counts: list[int]) -> Iterator[Targets]:
+    return (part.numpy() for part in values.split(counts))
 
 
 def _blend(gold: Targets, believed: Targets) -> Targets:
-    return np.where(np.isnan(gold), believed, (gold + believed) / 2).astype(np.float16)
+    """Average the two, or take the one that is not NaN."""
+    return (np.fmin(gold, believed) + np.fmax(gold, believed)) / np.float16(2)
 
 
 def _blend_labels(gold: Targets, believed: Targets, layout: Layout) -> Targets:
-    blended = believed.astype(np.float32)
+    blended = gold.copy()
     for columns in layout.columns.values():
-        allowed, beliefs = gold[:, columns].astype(np.float32), blended[:, columns]
-        annotated = allowed.sum(1) >= 1
-        shares = allowed[annotated] * (beliefs[annotated] + 1e-6)
-        beliefs[annotated] = (beliefs[annotated] + shares / shares.sum(1, keepdims=True)) / 2
-    return blended.astype(np.float16)
+        allowed, beliefs = gold[:, columns].astype(np.float32), believed[:, columns].astype(np.float32)
+        if beliefs.any():
+            annotated = allowed.sum(1) >= 1
+            shares = allowed[annotated] * (beliefs[annotated] + 1e-6)
+            beliefs[annotated] = (beliefs[annotated] + shares / shares.sum(1, keepdims=True)) / 2
+            blended[:, columns] = beliefs
+    return blended

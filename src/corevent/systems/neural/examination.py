@@ -1,6 +1,6 @@
 """Scoring a network on dev, and choosing its thresholds there."""
 
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 from statistics import fmean
@@ -14,12 +14,9 @@ from corevent.systems import Request
 from corevent.systems.neural.curriculum import DEFAULT_NOTION, teaches
 from corevent.systems.neural.decoding import Decoding, decide, lifted_logits
 from corevent.systems.neural.evidence import Evidence, Floats
-from corevent.systems.neural.heads import Heads
+from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.runtime import gather
-from corevent.systems.neural.windows import Vocabulary, Window
 from corevent.systems.neural.words import split
-
-Read = Callable[[Sequence[Window]], Iterator[tuple[Window, Floats]]]
 
 _THRESHOLDS = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7]
 _LINK_TRIALS = [0.35, 0.5]
@@ -34,15 +31,14 @@ _CAUTION = 0.05
 class Examination:
     """A network's evidence on dev: from raw text where dev follows the default notion, and on given spans."""
 
-    def __init__(
-        self, dev: Sequence[Document], heads: Heads, vocabulary: Vocabulary, window: int, read: Read
-    ) -> None:
+    def __init__(self, dev: Sequence[Document], reader: Reader) -> None:
+        heads = reader.heads
         self._layout = heads.layout
         self._found: list[tuple[Document, Evidence]] = []
         self._given: list[tuple[Document, Evidence]] = []
         texts = [split(document.text) for document in dev]
-        windows = [list(vocabulary.windows(text.strings, text.sentences, window)) for text in texts]
-        encoded = read([window for own in windows for window in own])
+        windows = [reader.windows(text) for text in texts]
+        encoded = reader.read([window for own in windows for window in own])
         for document, text, own in zip(dev, texts, windows, strict=True):
             if not text:
                 continue

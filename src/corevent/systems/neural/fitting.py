@@ -16,7 +16,7 @@ from corevent.progress import Progress, show_scores
 from corevent.systems.neural import batches
 from corevent.systems.neural.checkpoints import Checkpoint
 from corevent.systems.neural.lessons import Lesson
-from corevent.systems.neural.network import Network
+from corevent.systems.neural.network import SMALL_WIDTH, Network
 
 _HEAD_LEARNING_RATE = 1e-3
 _WARM_UP = 0.08
@@ -50,7 +50,7 @@ def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, s
     steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
     epochs = max(min(max(round(100_000 * most / size), fewest), most), math.ceil(60 / steps))
     hidden = network.encoder.config.hidden_size
-    rate = 1.5e-4 if hidden <= 512 else 5e-5 if hidden <= 768 else 2.5e-5
+    rate = 1.5e-4 if hidden <= SMALL_WIDTH else 5e-5 if hidden <= 768 else 2.5e-5
     return Schedule(epochs, rate, batch, network.start.window(window), seed, 0.15 if size < 50_000 else 0.04)
 
 

@@ -18,7 +18,7 @@ _FUSED = "com.microsoft"
 _SCALE = ".scale"
 _PROJECTIONS = ("query", "key", "value")
 # Seven bits: with eight, x86 processors that lack VNNI overflow their 16-bit sums.
-_MATRIX_RANGE = 63
+_MATRIX_RANGES = (63, 60, 57)
 
 
 def is_supported(config: Any) -> bool:
@@ -28,6 +28,11 @@ def is_supported(config: Any) -> bool:
         and config.hidden_act == "gelu"
         and getattr(config, "position_embedding_type", "absolute") == "absolute"
     )
+
+
+def first_position(config: Any) -> int:
+    """RoBERTa counts positions from past its padding index."""
+    return 0 if config.model_type == "bert" else config.pad_token_id + 1
 
 
 def write(weights: Weights, config: Any, *, int8: bool, exact_outputs: bool = False) -> bytes:
@@ -83,9 +88,7 @@ class _Builder:
             words = self._node("Mul", rows, self._node("Gather", self._tensor(name + _SCALE, scale), ids))
         else:
             words = self._node("Gather", self._weight(name), ids)
-        # RoBERTa counts positions from past its padding index.
-        first = 0 if self._config.model_type == "bert" else self._config.pad_token_id + 1
-        start = self._tensor("first_position", np.array([first]))
+        start = self._tensor("first_position", np.array([first_position(self._config)]))
         stop = self._node("Add", start, self._node("Shape", ids, start=1))
         positions = self._node("Slice", self._weight("embeddings.position_embeddings.weight"), start, stop)
         kinds = self._weight("embeddings.token_type_embeddings.weight")
@@ -122,7 +125,7 @@ class _Builder:
             return self._node(
                 "Add", self._node("MatMul", states, self._tensor(f"{name}.weight", matrix)), bias
             )
-        rounded, scale = _quantise(matrix, axis=0, limit=_MATRIX_RANGE)
+        rounded, scale = _quantise(matrix, axis=0, limit=_unbiased_range(matrix))
         stored = self._tensor(f"{name}.weight", rounded), self._tensor(f"{name}.weight{_SCALE}", scale[0])
         return self._node("DynamicQuantizeMatMul", states, *stored, "", bias, domain=_FUSED)
 
@@ -137,6 +140,15 @@ class _Builder:
         output = f"{operator}{len(self.nodes)}"
         self.nodes.append(helper.make_node(operator, inputs, [output], **attributes))
         return output
+
+
+def _unbiased_range(matrix: NDArray[np.float32]) -> int:
+    """Choose the grid that the weights lie on least.
+
+    Weights that were int8 before fine-tuning lie near their old grid, and rounding to it would undo what they learnt.
+    """
+    shares = matrix / np.abs(matrix).max(0).clip(min=1e-8)
+    return min(_MATRIX_RANGES, key=lambda limit: np.cos(2 * np.pi * limit * shares).mean())
 
 
 def _quantise(

@@ -10,15 +10,20 @@ import torch
 from torch.nn import functional
 from torch.nn.attention import SDPBackend, sdpa_kernel
 
+from corevent.systems.neural import graph, packing
 from corevent.systems.neural.batches import Batch, pad
 from corevent.systems.neural.evidence import Floats
 from corevent.systems.neural.heads import Heads, weight_shapes
 from corevent.systems.neural.layout import REACH, TAGS_LAYER, TWO_TAGS, Layout
 from corevent.systems.neural.pretrained import Pretrained
+from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.windows import Window
 
+# The most numbers in a state of an encoder that counts as small.
+SMALL_WIDTH = 512
+
 _STATE_DROPOUT, _LINK_DROPOUT = 0.1, 0.25
-_READ_WINDOWS = 32
+_READ_WINDOWS = 8
 # Not cuDNN's kernel, which is compiled anew for each shape of batch.
 _ATTENTION = [SDPBackend.FLASH_ATTENTION, SDPBackend.EFFICIENT_ATTENTION, SDPBackend.MATH]
 
@@ -47,12 +52,14 @@ class Network(torch.nn.Module):
             # Half of a small encoder's weights: updating them would take a third of each step.
             self.encoder.get_input_embeddings().requires_grad_(False)
         self._bfloat16 = _bfloat16_pays(device.type)
-        if device.type == "cpu":
-            # On a CPU, the fused kernel is the slower one to train through, and dropout inside attention is dear.
-            self.encoder.set_attn_implementation("eager")
-            for name, module in self.encoder.named_modules():
-                if name.endswith("self.dropout"):
-                    module.p = 0.0
+        self._packed = device.type == "cpu" and graph.is_supported(self.encoder.config)
+        if self._packed:
+            packing.prepare(self.encoder)
+            if self.encoder.config.hidden_size > SMALL_WIDTH:
+                # A large encoder's lowest third has little to learn, and takes a quarter of each step.
+                layers = self.encoder.encoder.layer
+                for part in (self.encoder.embeddings, layers[: len(layers) // 3]):
+                    part.requires_grad_(False)
         self.to(device)
 
     def forward(self, batch: Batch) -> Beliefs:
@@ -95,6 +102,10 @@ class Network(torch.nn.Module):
                 states = self._encode(ids.to(self.device), attention.to(self.device)).cpu().numpy()
             yield from ((window, own[window.positions]) for window, own in zip(some, states, strict=True))
 
+    def reader(self, window_subwords: int) -> Reader:
+        """Take the heads as they are now, above this encoder."""
+        return Reader(self.numpy_heads(), self.start.vocabulary, window_subwords, self.read)
+
     def numpy_heads(self) -> Heads:
         """Copy the heads as the runtime uses them: with the default notion of an event only."""
         weights = {name: weight.detach().cpu().numpy() for name, weight in self.weights.items()}
@@ -107,6 +118,8 @@ class Network(torch.nn.Module):
             torch.autocast(self.device.type, torch.bfloat16, enabled=self._bfloat16),
             sdpa_kernel(_ATTENTION),
         ):
+            if self._packed:
+                return packing.encode(self.encoder, ids, attention).float()
             return self.encoder(input_ids=ids, attention_mask=attention.long())[0].float()
 
     def _link_labels(self, labels: torch.Tensor, batch: Batch) -> torch.Tensor:

@@ -2,7 +2,7 @@
 
 import io
 from collections import deque
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator, Mapping, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from itertools import islice
@@ -104,13 +104,13 @@ class NeuralSystem:
         self.heads = stored_heads(model)
         self.decoding = Decoding(**parameters["decoding"])
         self.encoder = Encoder(model.files[ENCODER], device)
-        self._vocabulary = Vocabulary(model.files[TOKENIZER].decode())
-        self._window_subwords = parameters["window_subwords"]
+        self.vocabulary = Vocabulary(model.files[TOKENIZER].decode())
+        self.window_subwords = parameters["window_subwords"]
         self._blas = ThreadpoolController().select(user_api="blas")
 
     def windows(self, text: words.Words) -> list[Window]:
         """Deal a text's words into the windows that the encoder reads."""
-        return list(self._vocabulary.windows(text.strings, text.sentences, self._window_subwords))
+        return list(self.vocabulary.windows(text.strings, text.sentences, self.window_subwords))
 
     def annotate(self, documents: Sequence[Document], request: Request) -> list[list[Mention]]:
         """Find, label and link the mentions of each document."""
@@ -143,6 +143,13 @@ def stored_heads(model: Model) -> Heads:
     """Read a model's heads."""
     with np.load(io.BytesIO(model.files[HEADS])) as stored:
         return Heads(dict(stored), Layout(**model.manifest.parameters["layout"]), np)
+
+
+def heads_file(weights: Mapping[str, Floats]) -> dict[str, bytes]:
+    """Write heads' weights as the file that `stored_heads` reads."""
+    stored = io.BytesIO()
+    np.savez(stored, **weights)
+    return {HEADS: stored.getvalue()}
 
 
 def gather(

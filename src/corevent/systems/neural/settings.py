@@ -25,14 +25,18 @@ class Settings(Options):
     teacher: str | None = option(
         None, "A larger encoder to train first, whose beliefs the model then learns."
     )
-    teacher_epochs: int | None = option(None, "The teacher's passes over the data.", least=1)
+    teacher_epochs: int | None = option(
+        None,
+        "The teacher's passes over the data. With 0, it is a corevent model that teaches as it is.",
+        least=0,
+    )
     plain_linker_share: float | None = option(
         None, "The plain linker's share of each link. By default, chosen on dev.", least=0, most=1
     )
     closed_types: tuple[str, ...] = option((), "Inventories outside which events are not reported.")
     precision: str = option(
         "auto",
-        "The saved encoder's arithmetic. auto takes int8 unless it costs more than 0.3 F1 on dev.",
+        "The saved encoder's arithmetic. auto takes int8 unless it measurably costs span F1 on dev.",
         choices=("auto", "int8", "float32"),
     )
     device: str = option(

@@ -11,28 +11,29 @@ from dataclasses import replace
 import numpy as np
 from scipy.optimize import minimize
 
+from corevent.systems.neural import batches
 from corevent.systems.neural.evidence import Floats, sigmoid
 from corevent.systems.neural.heads import LEARNT_VIEWS, Heads
 from corevent.systems.neural.lessons import Lesson
-from corevent.systems.neural.network import Network
+from corevent.systems.neural.reader import Reader
 
 # The plain linker's shares of a link's logit, among which dev chooses. The first wins a tie.
 SHARES = (0.5, 0.75, 0.25, 1.0, 0.0)
 
 _EQUAL_STEMS, _BIAS, _PULL = 5.0, -4.0, 1.0
-# Twenty weights need no more lessons than this.
-_MOST_LESSONS = 700
+# Twenty weights need no more text than this.
+_MOST_SUBWORDS = 50_000
 
 
-def plain_linker(network: Network, lessons: Sequence[Lesson], window: int) -> Floats:
+def plain_linker(reader: Reader, lessons: Sequence[Lesson]) -> Floats:
     """Fit a weight to each piece of a pair's evidence, and last a bias."""
-    heads = network.numpy_heads()
     linked = [lesson for lesson in lessons if len(lesson.links)]
-    linked = random.Random(0).sample(linked, min(len(linked), _MOST_LESSONS))
-    weights = np.r_[_EQUAL_STEMS, np.zeros(len(heads.weights["link_direct"]) - 1), _BIAS]
+    random.Random(0).shuffle(linked)
+    linked = [linked[index] for index in next(batches.group(linked, range(len(linked)), _MOST_SUBWORDS), [])]
+    weights = np.r_[_EQUAL_STEMS, np.zeros(len(reader.heads.weights["link_direct"]) - 1), _BIAS]
     if not linked:
         return weights.astype(np.float32)
-    x = np.concatenate([_evidence(network, heads, lesson, window) for lesson in linked])
+    x = np.concatenate([_evidence(reader, lesson) for lesson in linked])
     x[:, LEARNT_VIEWS] = 0
     x, y = np.c_[x, np.ones(len(x))], np.concatenate([lesson.links for lesson in linked])
 
@@ -51,9 +52,8 @@ def blend(heads: Heads, plain: Floats, share: float) -> Heads:
     return replace(heads, weights={**heads.weights, **blended})
 
 
-def _evidence(network: Network, heads: Heads, lesson: Lesson, window: int) -> Floats:
-    windows = list(network.start.vocabulary.windows(lesson.words.strings, lesson.words.sentences, window))
-    states = np.concatenate([own[: each.stop - each.start] for each, own in network.read(windows)])
-    first, last = states[lesson.places.T]
+def _evidence(reader: Reader, lesson: Lesson) -> Floats:
+    heads = reader.heads
+    first, last = reader.states(lesson.words)[lesson.places.T]
     mentions = heads.mentions(first, last)
     return heads.pair_evidence(mentions, first, np.exp(heads.label_log_probabilities(mentions)), lesson.pairs)

@@ -1,14 +1,14 @@
 """Training the neural system: the stages of a run, in order."""
 
-import io
+import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import partial
 from importlib.metadata import version
 
-import numpy as np
 import torch
 
+from corevent import store
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
@@ -28,17 +28,20 @@ from corevent.systems.neural.checkpoints import Checkpoint, checkpoint
 from corevent.systems.neural.curriculum import Curriculum, limitations, plan, teaches
 from corevent.systems.neural.decoding import Decoding
 from corevent.systems.neural.evidence import Floats
-from corevent.systems.neural.examination import Examination, Read
+from corevent.systems.neural.examination import Examination
 from corevent.systems.neural.fitting import Schedule, default_schedule, fit
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.layout import REALIS_LAYER
 from corevent.systems.neural.lessons import Lesson
 from corevent.systems.neural.network import Network
+from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.windows import Window
 
 # The most span F1 on dev that rounding the encoder to int8 may cost.
 _EXPORT_COST = 0.3
+# Rounding flips a few close calls either way. That moves F1 by about this, over the root of dev's mentions.
+_EXPORT_NOISE = 10
 
 
 def train(
@@ -96,33 +99,55 @@ class _Trainer:
         saved = self._checkpoint(stage, network.start.name, schedule, self.settings.teacher)
 
         def examine() -> dict[str, float]:
-            return self._examine(network, network.numpy_heads(), schedule, network.read).scores(Decoding())
+            return Examination(self.dev, network.reader(schedule.window_subwords)).scores(Decoding())
 
         fit(network, course, schedule, examine, saved, self.progress)
         return schedule
 
     def distilled(self, name: str) -> list[Lesson]:
-        """Train a teacher, with windows as long as it likes, and have it label all the text."""
+        """Have a teacher label all the text."""
         whole = lessons.prepare(self.documents, self.curriculum, whole=True)
-        saved = self._checkpoint("beliefs", name, self.settings.teacher_epochs, self.seed)
+        ready = store.open_model(name) if self.settings.teacher_epochs == 0 else None
+        # A folder may be given another model between runs.
+        identity = name if ready is None else [zlib.crc32(each) for each in ready.files.values()]
+        saved = self._checkpoint("beliefs", identity, self.settings.teacher_epochs, self.seed)
         if not (beliefs := saved.load()):
-            teacher = self.network(name, len(self.curriculum.notions))
-            course = lessons.prepare(self.documents, self.curriculum)
-            schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
-            beliefs = distillation.consult(teacher, whole, schedule.window_subwords)
+            teacher = self._trained_teacher(name) if ready is None else self._ready_teacher(name, ready)
+            beliefs = distillation.consult(teacher, whole, self.curriculum.layout, self.progress)
             saved.save(beliefs)
         return distillation.enrich(whole, beliefs, self.curriculum.layout)
 
+    def _trained_teacher(self, name: str) -> Reader:
+        teacher = self.network(name, len(self.curriculum.notions))
+        course = lessons.prepare(self.documents, self.curriculum)
+        schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
+        return teacher.reader(schedule.window_subwords)
+
+    def _ready_teacher(self, name: str, model: Model) -> Reader:
+        if model.manifest.system != "neural":
+            raise CoreventError(f"{name} is a {model.manifest.system} model, but a teacher must be neural")
+        system, layout = runtime.load(model, device="cpu"), self.curriculum.layout
+        shared = distillation.shared_layers(system.heads.layout, layout)
+        if lacking := [layer for layer in layout.layers if layer not in shared]:
+            self.progress.note(
+                f"The teacher has other labels or none, so it does not teach: {', '.join(lacking)}."
+            )
+        read = partial(system.encoder.read, threads=usable_cores())
+        return Reader(system.heads, system.vocabulary, system.window_subwords, read)
+
     def package(self, network: Network, schedule: Schedule) -> Model:
         """Choose the thresholds, then the fastest arithmetic that keeps the dev score."""
-        heads, share, examination = self._tempered(network, schedule)
+        reader = network.reader(schedule.window_subwords)
+        heads, share, examination = self._tempered(reader)
         decoding = examination.tune(Decoding(closed=self.settings.closed_types))
         before = examination.scores(decoding).get("span_f1", 0)
+        mentions = sum(len(document.mentions) for document in self.dev)
+        allowed = max(_EXPORT_COST, _EXPORT_NOISE / max(mentions, 100) ** 0.5)
         for precision, encoder in export.versions(network.encoder, self.settings.precision):  # noqa: B007
             read = partial(runtime.Encoder(encoder).read, threads=usable_cores())
-            scores = self._examine(network, heads, schedule, read).scores(decoding)
+            scores = Examination(self.dev, replace(reader, heads=heads, read=read)).scores(decoding)
             cost = before - scores.get("span_f1", 0)
-            if cost <= _EXPORT_COST:
+            if cost <= allowed:
                 break
         if scores:
             self.progress.note(f"Exported as {precision}, which moves span F1 on dev by {-cost:+z.2f}.")
@@ -150,43 +175,40 @@ class _Trainer:
         )
         return Model(manifest, _files(network, heads) | {runtime.ENCODER: encoder})
 
-    def _tempered(self, network: Network, schedule: Schedule) -> tuple[Heads, float, Examination]:
+    def _tempered(self, reader: Reader) -> tuple[Heads, float, Examination]:
         """Add the type priors if they help on dev, then the plain linker, by the share that links dev best."""
         encoded: list[tuple[Window, Floats]] = []
 
         def read_once(windows: Sequence[Window]) -> Iterator[tuple[Window, Floats]]:
-            encoded[:] = encoded or network.read(windows)
+            encoded[:] = encoded or reader.read(windows)
             return iter(encoded)
 
-        examine = partial(self._examine, network, schedule=schedule, read=read_once)
-        heads = network.numpy_heads()
-        if network.layout.inventories:
+        def examine(heads: Heads) -> Examination:
+            return Examination(self.dev, replace(reader, heads=heads, read=read_once))
+
+        heads = reader.heads
+        if heads.layout.inventories:
             leant = type_priors.add(heads, self.documents, self.curriculum)
             heads = max(leant, heads, key=lambda each: examine(each).typing())
+        if not heads.layout.chains:
+            return heads, 0.0, examine(heads)
         typical = [document for document in self.documents if teaches(document).typical and document.mentions]
-        plain = tempering.plain_linker(
-            network, lessons.prepare(typical, self.curriculum), schedule.window_subwords
-        )
+        plain = tempering.plain_linker(reader, lessons.prepare(typical, self.curriculum))
 
         def trial(share: float) -> tuple[Heads, float, Examination]:
             blended = tempering.blend(heads, plain, share)
             return blended, share, examine(blended)
 
-        given = self.settings.plain_linker_share if network.layout.chains else 0.0
+        given = self.settings.plain_linker_share
         shares = tempering.SHARES if given is None else [given]
         return max(map(trial, shares), key=lambda each: each[2].linking())
-
-    def _examine(self, network: Network, heads: Heads, schedule: Schedule, read: Read) -> Examination:
-        return Examination(self.dev, heads, network.start.vocabulary, schedule.window_subwords, read)
 
     def _checkpoint(self, stage: str, *settings: object) -> Checkpoint:
         return checkpoint(self.settings.checkpoints, stage, [*self.documents, *self.dev], settings)
 
 
 def _files(network: Network, heads: Heads) -> dict[str, bytes]:
-    stored = io.BytesIO()
-    np.savez(stored, **heads.weights)
-    files = {runtime.HEADS: stored.getvalue(), runtime.TOKENIZER: network.start.tokenizer_json.encode()}
+    files = runtime.heads_file(heads.weights) | {runtime.TOKENIZER: network.start.tokenizer_json.encode()}
     if graph.is_supported(network.encoder.config):
         files[runtime.ENCODER_CONFIG] = pretrained.describe(network.start)
     return files
