@@ -43,14 +43,16 @@ class Schedule:
 def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, seed: int) -> Schedule:
     """Suit the schedule to the corpus and the encoder: some sixty steps at least, a few epochs at least."""
     size = max(batches.subwords(lessons), 1)
-    # A model that already knows events soon has a corpus by heart, and loses on dev from then on.
-    fewest, most = (5, 20) if network.start.heads is None else (3, 6)
-    batch = min(max(size // 64, 384), 1024)
-    # A lesson is never split between steps, so long ones make fewer steps than their size suggests.
-    steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
-    epochs = max(min(max(round(100_000 * most / size), fewest), most), math.ceil(60 / steps))
     hidden = network.encoder.config.hidden_size
     rate = 1.5e-4 if hidden <= SMALL_WIDTH else 5e-5 if hidden <= 768 else 2.5e-5
+    # A model that already knows events soon has a corpus by heart, and loses on dev from then on.
+    fewest, most, budget = (5, 20, 2_000_000) if network.start.heads is None else (3, 6, 600_000)
+    batch = min(max(size // 64, 384), 1024)
+    if network.laborious:
+        fewest, most, budget, batch, rate = 2, min(most, 10), 300_000, min(batch, 512), 2 * rate
+    # A lesson is never split between steps, so long ones make fewer steps than their size suggests.
+    steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
+    epochs = max(min(max(round(budget / size), fewest), most), math.ceil(60 / steps))
     return Schedule(epochs, rate, batch, network.start.window(window), seed, 0.15 if size < 50_000 else 0.04)
 
 

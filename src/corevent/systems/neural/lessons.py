@@ -22,6 +22,8 @@ Targets = NDArray[np.float16]
 UNCHAINED = -1
 # A longer document is learnt in parts of this size, so memory is bounded and nothing is skipped.
 _PART_WORDS = 1200
+# Only links need long parts. Short ones mix the documents better within a step.
+_UNLINKED_PART_WORDS = 400
 # Text this far from anything annotated is left unread.
 _CONTEXT_WORDS = 60
 # An unmarked word is weaker evidence than a label: annotators also overlook events.
@@ -135,9 +137,9 @@ class _LessonMaker:
         return decoys
 
     def _parts(self, text: Words, annotated: NDArray[np.bool_]) -> Iterator[slice]:
-        start = 0
+        start, size = 0, _PART_WORDS if self._layout.chains else _UNLINKED_PART_WORDS
         while start < len(text):
-            stop = min(start + _PART_WORDS, len(text))
+            stop = min(start + size, len(text))
             if stop < len(text) and text.sentences[stop] > text.sentences[start]:
                 stop = int(text.sentences.searchsorted(text.sentences[stop]))
             taught = start + np.flatnonzero(annotated[start:stop])

@@ -55,12 +55,17 @@ class Network(torch.nn.Module):
         self._packed = device.type == "cpu" and graph.is_supported(self.encoder.config)
         if self._packed:
             packing.prepare(self.encoder)
-            if self.encoder.config.hidden_size > SMALL_WIDTH:
+            if self.laborious:
                 # A large encoder's lowest third has little to learn, and takes a quarter of each step.
                 layers = self.encoder.encoder.layer
                 for part in (self.encoder.embeddings, layers[: len(layers) // 3]):
                     part.requires_grad_(False)
         self.to(device)
+
+    @property
+    def laborious(self) -> bool:
+        """Whether it is a large encoder on a CPU, which must learn in few steps."""
+        return self.device.type == "cpu" and self.encoder.config.hidden_size > SMALL_WIDTH
 
     def forward(self, batch: Batch) -> Beliefs:
         """Score a batch's spans, and the labels and links of its candidates."""

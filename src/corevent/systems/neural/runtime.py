@@ -19,7 +19,7 @@ from corevent.systems import Request
 from corevent.systems.neural import evidence, words
 from corevent.systems.neural.decoding import Decoding, decide, floor
 from corevent.systems.neural.evidence import Encoded, Evidence, Floats
-from corevent.systems.neural.heads import Heads
+from corevent.systems.neural.heads import Array, Heads
 from corevent.systems.neural.layout import Layout
 from corevent.systems.neural.windows import Vocabulary, Window
 
@@ -145,7 +145,7 @@ def stored_heads(model: Model) -> Heads:
         return Heads(dict(stored), Layout(**model.manifest.parameters["layout"]), np)
 
 
-def heads_file(weights: Mapping[str, Floats]) -> dict[str, bytes]:
+def heads_file(weights: Mapping[str, Array]) -> dict[str, bytes]:
     """Write heads' weights as the file that `stored_heads` reads."""
     stored = io.BytesIO()
     np.savez(stored, **weights)
