@@ -24,10 +24,23 @@ def training_sets() -> dict[str, list[Document]]:
         "LitBank": _teaching(split("litbank", "train"), _actual, notion="litbank"),
         "UDS-IH2": _teaching(split("uds_ih2", "train"), _realis_from_factuality, notion=None),
         "model-labelled stories": _teaching(written.stories(), typical=False, repeat=2),
-        "model-labelled ERE passages": _teaching(
-            written.ere_passages(), notion="ere", inventory="ere", exhaustive=True, repeat=3
-        ),
+        "model-labelled ERE passages": _ere_passages(repeat=3),
     }
+
+
+def together(sets: dict[str, list[Document]]) -> list[Document]:
+    """Put training sets end to end."""
+    return [document for documents in sets.values() for document in documents]
+
+
+def student_set() -> list[Document]:
+    """Gather the text that the teacher labels. ECB+ is now taught whole, so once an epoch is enough."""
+    sets = training_sets()
+    del sets["ECB+, unchecked sentences"]
+    sets["ECB+"] = split("ecbplus", "train")
+    sets["model-labelled stories"] = _teaching(written.stories(), typical=False)
+    sets["model-labelled ERE passages"] = _ere_passages(repeat=2)
+    return together(sets)
 
 
 def teacher_set() -> list[Document]:
@@ -60,6 +73,10 @@ def _teaching(
         replace(document.with_mentions(map(relabel, document.mentions)), extra={"teaches": teaches})
         for document in documents
     ]
+
+
+def _ere_passages(repeat: int) -> list[Document]:
+    return _teaching(written.ere_passages(), notion="ere", inventory="ere", exhaustive=True, repeat=repeat)
 
 
 def _unchecked_ecb() -> Iterator[Document]:

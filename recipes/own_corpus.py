@@ -21,12 +21,12 @@ def run(corpus: str, seed: int, documents: int | None = None, **options: Any) ->
     """Train on the corpus, or on a sample of so many of its documents, and describe the result."""
     train, dev, test = (split(corpus, name) for name in ("train", "dev", "test"))
     train = random.Random(seed).sample(train, documents) if documents else train
-    started = time.monotonic()
+    started = time.process_time()
     extractor = corevent.train(train, dev=dev, seed=seed, progress=Printed(), **options)
     return {
         "corpus": corpus,
         "documents": len(train),
-        "seconds": round(time.monotonic() - started),
+        "cpu_seconds": round(time.process_time() - started),
         **{name: extractor.manifest.settings[name] for name in (*_OPTIONS, "seed", "device")},
         "dev": extractor.manifest.dev_scores,
         "test": {name: round(figure, 2) for name, figure in _measure(extractor, test).items()},

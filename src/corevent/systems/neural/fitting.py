@@ -13,7 +13,7 @@ from typing import Any
 import torch
 
 from corevent.progress import Progress, show_scores
-from corevent.systems.neural import batches
+from corevent.systems.neural import adversary, batches, graph
 from corevent.systems.neural.checkpoints import Checkpoint
 from corevent.systems.neural.lessons import Lesson
 from corevent.systems.neural.network import SMALL_WIDTH, Network
@@ -22,6 +22,7 @@ _HEAD_LEARNING_RATE = 1e-3
 _WARM_UP = 0.08
 # The lowest layer learns at this share of the top layer's rate, so it keeps what pretraining taught it.
 _LOWEST_SHARE = 0.3
+_SCARCE_SUBWORDS = 50_000
 _EXAMINATIONS = 6
 _CHECKPOINT_SECONDS = 20.0
 _ESTIMATE_AFTER_STEPS = 10
@@ -38,6 +39,7 @@ class Schedule:
     seed: int
     word_dropout: float
     """The share of subwords hidden, so that the network judges by context, as it must for words it has not met."""
+    adversarial: bool
 
 
 def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, seed: int) -> Schedule:
@@ -53,7 +55,11 @@ def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, s
     # A lesson is never split between steps, so long ones make fewer steps than their size suggests.
     steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
     epochs = max(min(max(round(budget / size), fewest), most), math.ceil(60 / steps))
-    return Schedule(epochs, rate, batch, network.start.window(window), seed, 0.15 if size < 50_000 else 0.04)
+    scarce = size < _SCARCE_SUBWORDS
+    adversarial = scarce and not network.laborious and graph.is_supported(network.encoder.config)
+    return Schedule(
+        epochs, rate, batch, network.start.window(window), seed, 0.15 if scarce else 0.04, adversarial
+    )
 
 
 class _Steps(torch.utils.data.Dataset):
@@ -96,9 +102,15 @@ class _Run:
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         self.network.train()
-        (
-            self.network.loss(self._masked(batch.to(self.network.device))) / self.schedule.batch_subwords
-        ).backward()
+        batch = self._masked(batch.to(self.network.device))
+
+        def loss() -> torch.Tensor:
+            return self.network.loss(batch) / self.schedule.batch_subwords
+
+        if self.schedule.adversarial:
+            adversary.backward(self.network.encoder.embeddings, loss)
+        else:
+            loss().backward()
         torch.nn.utils.clip_grad_norm_(self.network.parameters(), 1.0)
         self.optimizer.step()
         self.optimizer.zero_grad()
