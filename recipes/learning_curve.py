@@ -10,7 +10,7 @@ from matplotlib.figure import Figure
 from recipes.embedded import ENCODER
 from recipes.own_corpus import run
 
-SIZES = (10, 20, 40, 80, 120)
+SIZES = (10, 30, 60, 120)
 MEASURES = {"span_f1": "span F1", "conll": "CoNLL"}
 
 

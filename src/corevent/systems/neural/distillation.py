@@ -7,8 +7,9 @@ import numpy as np
 import torch
 
 from corevent.progress import Progress
-from corevent.systems.neural.decoding import floor
+from corevent.systems.neural.decoding import Decoding, floor
 from corevent.systems.neural.evidence import Floats, best_spans, sigmoid
+from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.layout import REACH, Layout
 from corevent.systems.neural.lessons import UNCHAINED, Lesson, Targets, link_targets
 from corevent.systems.neural.reader import Reader
@@ -66,6 +67,13 @@ def _believe(teacher: Reader, lesson: Lesson, layout: Layout) -> tuple[Targets, 
         return spans, labels, np.full_like(lesson.links, np.nan)
     pairs = lesson.pairs._replace(features=lesson.pairs.features.astype(np.float32))
     return spans, labels, _stored(sigmoid(heads.link_logits(mentions, first, believed, pairs)))
+
+
+def calibrated(heads: Heads, decoding: Decoding) -> Heads:
+    """Build a saved model's calibration into its span logits."""
+    scaled = {name: decoding.scale * heads.weights[name] for name in ("span_out", "span_direct", "span_bias")}
+    scaled["span_bias"] += decoding.shift
+    return replace(heads, weights={**heads.weights, **scaled})
 
 
 def shared_layers(teacher: Layout, student: Layout) -> list[str]:

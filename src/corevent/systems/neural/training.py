@@ -133,7 +133,8 @@ class _Trainer:
                 f"The teacher has other labels or none, so it does not teach: {', '.join(lacking)}."
             )
         read = partial(system.encoder.read, threads=usable_cores())
-        return Reader(system.heads, system.vocabulary, system.window_subwords, read)
+        heads = distillation.calibrated(system.heads, system.decoding)
+        return Reader(heads, system.vocabulary, system.window_subwords, read)
 
     def package(self, network: Network, schedule: Schedule) -> Model:
         """Choose the thresholds, then the fastest arithmetic that keeps the dev score."""
