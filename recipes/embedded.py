@@ -29,11 +29,13 @@ def train(runs: Path) -> corevent.Extractor:
     stage = partial(
         corevent.train, plain_linker_share=PLAIN_LINKER_SHARE, checkpoints=runs, progress=Printed()
     )
-    small = partial(stage, dev=mixture.dev_set(), closed_types=["ere"], epochs=3, precision="int8")
+    small = partial(stage, dev=mixture.dev_set(), closed_types=["ere"], precision="int8")
     sets = mixture.training_sets()
     first = _kept(
         runs / "first",
-        lambda: small(mixture.together(sets), encoder=ENCODER, learning_rate=2e-4, batch_subwords=1500),
+        lambda: small(
+            mixture.together(sets), encoder=ENCODER, epochs=3, learning_rate=2e-4, batch_subwords=1500
+        ),
     )
     teacher = _kept(
         runs / "teacher",
@@ -52,6 +54,7 @@ def train(runs: Path) -> corevent.Extractor:
         encoder=first,
         teacher=teacher,
         teacher_epochs=0,
+        epochs=2,
         learning_rate=2e-4,
         batch_subwords=1024,
     )
