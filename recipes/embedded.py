@@ -62,7 +62,8 @@ def train(runs: Path) -> corevent.Extractor:
     manifest = replace(
         model.manifest,
         data={name: layer_counts(own) for name, own in sets.items()},
-        settings=model.manifest.settings | {"encoder": ENCODER, "teacher": TEACHER},
+        settings=model.manifest.settings
+        | {"encoder": f"{ENCODER}, once trained", "teacher": f"{TEACHER}, once trained"},
         resources={"encoder": ENCODER},
     )
     files = {**model.files, card.NAME: (EMBEDDED / card.NAME).read_bytes()}

@@ -21,7 +21,7 @@ def main() -> None:
     arguments = parser.parse_args()
     figure = Figure(figsize=(7, 2.8), layout="constrained")
     panels = dict(zip(MEASURES, figure.subplots(1, 2), strict=True))
-    for start, encoder, marker in (("the embedded model", None, "o"), ("plain MiniLM", ENCODER, "s")):
+    for start, encoder, marker in (("plain MiniLM", ENCODER, "s"), ("the embedded model", None, "o")):
         tests = [
             [run("processbank", seed, size, encoder=encoder)["test"] for seed in arguments.seeds]
             for size in SIZES

@@ -38,8 +38,9 @@ def layer_counts(documents: Sequence[Document]) -> dict[str, int]:
 
 def hold_out(documents: Sequence[Document], share: float, seed: int) -> tuple[list[Document], list[Document]]:
     """Split documents into training and dev sets. Dev is empty when no mention can be spared."""
-    order = random.Random(seed).sample(range(len(documents)), len(documents))
-    held = set(order[: int(share * len(documents))])
+    # Text that is annotated nowhere can be learnt from a teacher, but scores nothing.
+    scorable = [index for index, each in enumerate(documents) if each.annotated is None or each.annotated]
+    held = set(random.Random(seed).sample(scorable, len(scorable))[: int(share * len(scorable))])
     train = [document for index, document in enumerate(documents) if index not in held]
     dev = [documents[index] for index in sorted(held)]
     if any(annotated_mentions(train)) and any(annotated_mentions(dev)):

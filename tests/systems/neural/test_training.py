@@ -7,6 +7,7 @@ import torch
 
 import corevent
 from corevent import CoreventError, Document, Mention
+from corevent.systems.corpus import hold_out
 from corevent.systems.neural import distillation, fitting, lessons, pretrained, runtime
 from corevent.systems.neural.curriculum import limitations, plan
 from corevent.systems.neural.network import Network
@@ -53,11 +54,12 @@ def test_a_saved_model_teaches_unlabelled_text_the_layers_that_it_has(tiny_encod
         each.with_mentions(replace(m, type=None, typed=False) for m in each.mentions) for each in CORPUS
     ]
     corevent.train(untyped, dev=untyped, encoder=tiny_encoder, **QUICK).save(tmp_path / "teacher")
-    partly = [*CORPUS[:-1], Document(CORPUS[-1].text, annotated=())]
+    raw = CORPUS[2]
+    partly = [replace(each.with_mentions(()), annotated=()) if each is raw else each for each in CORPUS]
     options, notes = {"teacher": str(tmp_path / "teacher"), "teacher_epochs": 0, "dev_share": 0}, Notes()
     student = corevent.train(partly, encoder=tiny_encoder, progress=notes, **options, **QUICK)
-    found = student(CORPUS[-1].text).mentions
-    assert {m.spans for m in found} == {m.spans for m in CORPUS[-1].mentions}
+    assert [(m.text, m.realis) for m in student(raw.text).mentions] == [("tear down", "Other")]
+    assert student.manifest.settings["teacher"] == "teacher"
     assert events(student(CORPUS[0].text)) == events(CORPUS[0])
     assert any("does not teach: corpus" in line for line in notes.lines)
 
@@ -67,6 +69,48 @@ def test_a_teacher_that_is_not_trained_must_be_a_neural_model(tiny_encoder):
     for teacher, message in ((perceptron, "must be neural"), (tiny_encoder, "has no manifest")):
         with pytest.raises(CoreventError, match=message):
             corevent.train(CORPUS, encoder=tiny_encoder, teacher=str(teacher), teacher_epochs=0, **QUICK)
+
+
+def test_a_run_is_not_resumed_under_another_teacher(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    brief, resumed = {"encoder": tiny_encoder, **QUICK, "epochs": 2}, []
+    for seed in (0, 0, 1):
+        corevent.train(CORPUS, seed=seed, **brief).save(tmp_path / "teacher")
+        taught, notes = {"teacher": tmp_path / "teacher", "teacher_epochs": 0}, Notes()
+        corevent.train(CORPUS, checkpoints=tmp_path / "run", progress=notes, **taught, **brief)
+        resumed.append(any(line.startswith("Resuming") for line in notes.lines))
+    assert resumed == [False, True, False]
+
+
+def test_a_teacher_keeps_the_two_types_of_a_double_tag(tiny_encoder):
+    curriculum = plan(CORPUS)
+    network = Network(pretrained.open_encoder(tiny_encoder), curriculum.layout, 1, torch.device("cpu"))
+    course = lessons.prepare([CORPUS[1]], curriculum, whole=True)
+    beliefs = distillation.consult(network.reader(64), course, curriculum.layout, Notes())
+    [lesson] = distillation.enrich(course, beliefs, curriculum.layout)
+    twins, types = lesson.places[:, 0] == 1, curriculum.layout.columns["corpus"]
+    assert lesson.labels[twins, types].max(1).tolist() == [1, 1]
+
+
+def test_teacher_epochs_need_a_teacher():
+    with pytest.raises(CoreventError, match="no teacher"):
+        corevent.train(CORPUS, teacher_epochs=0)
+
+
+def test_text_that_is_annotated_nowhere_is_not_held_out():
+    raw = [Document("Rain fell.", annotated=(), id=str(number)) for number in range(60)]
+    train, dev = hold_out([*raw, *CORPUS[:4]], 0.5, seed=0)
+    assert (len(train), [bool(each.mentions) for each in dev]) == (62, [True, True])
+
+
+def test_a_large_encoder_keeps_its_lowest_third_on_a_cpu(tiny_encoder, monkeypatch):
+    monkeypatch.setattr("corevent.systems.neural.network.SMALL_WIDTH", 1)
+    start = pretrained.open_encoder(tiny_encoder)
+    start.encoder.config.num_hidden_layers = 3
+    encoder = type(start.encoder)(start.encoder.config)
+    Network(replace(start, encoder=encoder), plan(CORPUS).layout, 1, torch.device("cpu"))
+    parts = [encoder.embeddings, *encoder.encoder.layer]
+    assert [any(p.requires_grad for p in part.parameters()) for part in parts] == [False, False, True, True]
 
 
 def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():

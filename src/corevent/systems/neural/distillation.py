@@ -61,8 +61,14 @@ def _believe(teacher: Reader, lesson: Lesson, layout: Layout) -> tuple[Targets, 
     mentions = heads.mentions(first, last)
     believed = np.exp(heads.label_log_probabilities(mentions))
     labels = np.zeros_like(lesson.labels)
+    twins = (lesson.places[1:] == lesson.places[:-1]).all(1)
+    doubled = np.r_[twins, False][: len(labels)] | np.r_[False, twins][: len(labels)]
     for layer in shared_layers(heads.layout, layout):
-        labels[:, layout.columns[layer]] = _stored(believed[:, heads.layout.columns[layer]])
+        own, gold = believed[:, heads.layout.columns[layer]], lesson.labels[:, layout.columns[layer]]
+        # The two mentions of a double tag have one state, so only their own labels tell them apart.
+        known = doubled & (gold.sum(1) == 1)
+        own[known] = gold[known]
+        labels[:, layout.columns[layer]] = _stored(own)
     if not (heads.layout.chains and len(lesson.links)):
         return spans, labels, np.full_like(lesson.links, np.nan)
     pairs = lesson.pairs._replace(features=lesson.pairs.features.astype(np.float32))

@@ -60,12 +60,15 @@ class Network(torch.nn.Module):
                 layers = self.encoder.encoder.layer
                 for part in (self.encoder.embeddings, layers[: len(layers) // 3]):
                     part.requires_grad_(False)
+        elif device.type == "cpu":
+            # On a CPU, the fused kernel is the slower one to train through.
+            self.encoder.set_attn_implementation("eager")
         self.to(device)
 
     @property
     def laborious(self) -> bool:
-        """Whether it is a large encoder on a CPU, which must learn in few steps."""
-        return self.device.type == "cpu" and self.encoder.config.hidden_size > SMALL_WIDTH
+        """Whether it is a large BERT or RoBERTa on a CPU, which must learn in few steps."""
+        return self._packed and self.encoder.config.hidden_size > SMALL_WIDTH
 
     def forward(self, batch: Batch) -> Beliefs:
         """Score a batch's spans, and the labels and links of its candidates."""

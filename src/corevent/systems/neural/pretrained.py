@@ -64,8 +64,7 @@ def open_encoder(name: str | None) -> Pretrained:
     """Load an encoder by name or folder; None is the embedded model."""
     if name is None:
         return _from_model("the embedded model", store.open_model())
-    folder = Path(name)
-    shown = folder.resolve().name if folder.is_dir() else name
+    folder, shown = Path(name), shown_name(name)
     if (folder / store.MANIFEST).is_file():
         return _from_model(shown, store.open_model(folder))
     try:
@@ -80,6 +79,11 @@ def open_encoder(name: str | None) -> Pretrained:
     if encoder.config.is_encoder_decoder or not tokenizer.is_fast:
         raise CoreventError(f"{name!r} is not a plain encoder with a fast tokenizer, as BERT and RoBERTa are")
     return Pretrained(shown, encoder, tokenizer.backend_tokenizer.to_str(), tokenizer.mask_token_id)
+
+
+def shown_name(name: str) -> str:
+    """Name an encoder or model without the path to its folder, which a shared model must not give away."""
+    return Path(name).resolve().name if Path(name).is_dir() else name
 
 
 def describe(start: Pretrained) -> bytes:

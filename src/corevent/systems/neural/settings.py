@@ -22,9 +22,7 @@ class Settings(Options):
     dev_share: float = option(
         0.15, "The share of documents held out when no dev set is given.", least=0, most=0.5
     )
-    teacher: str | None = option(
-        None, "A larger encoder to train first, whose beliefs the model then learns."
-    )
+    teacher: str | None = option(None, "A larger encoder or corevent model, whose beliefs the model learns.")
     teacher_epochs: int | None = option(
         None,
         "The teacher's passes over the data. With 0, it is a corevent model that teaches as it is.",

@@ -3,7 +3,7 @@
 import zlib
 from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
-from functools import partial
+from functools import cached_property, partial
 from importlib.metadata import version
 
 import torch
@@ -53,6 +53,8 @@ def train(
     progress: Progress,
 ) -> Model:
     """Learn from the documents, through a teacher if there is one; tune on dev; export."""
+    if settings.teacher_epochs is not None and not settings.teacher:
+        raise CoreventError("teacher_epochs is given, but no teacher: name one, or leave it out")
     curriculum = plan(documents)
     for document in dev:
         # A mistake here would otherwise show only after some epochs.
@@ -96,7 +98,7 @@ class _Trainer:
     ) -> Schedule:
         schedule = default_schedule(network, course, window, self.seed)
         schedule = replace(schedule, **{name: value for name, value in chosen.items() if value is not None})
-        saved = self._checkpoint(stage, network.start.name, schedule, self.settings.teacher)
+        saved = self._checkpoint(stage, network.start.name, schedule, self._teacher_identity)
 
         def examine() -> dict[str, float]:
             return Examination(self.dev, network.reader(schedule.window_subwords)).scores(Decoding())
@@ -107,15 +109,22 @@ class _Trainer:
     def distilled(self, name: str) -> list[Lesson]:
         """Have a teacher label all the text."""
         whole = lessons.prepare(self.documents, self.curriculum, whole=True)
-        ready = store.open_model(name) if self.settings.teacher_epochs == 0 else None
-        # A folder may be given another model between runs.
-        identity = name if ready is None else [zlib.crc32(each) for each in ready.files.values()]
-        saved = self._checkpoint("beliefs", identity, self.settings.teacher_epochs, self.seed)
+        saved = self._checkpoint("beliefs", self._teacher_identity, self.seed)
         if not (beliefs := saved.load()):
-            teacher = self._trained_teacher(name) if ready is None else self._ready_teacher(name, ready)
+            teacher = (self._ready_teacher if self.settings.teacher_epochs == 0 else self._trained_teacher)(
+                name
+            )
             beliefs = distillation.consult(teacher, whole, self.curriculum.layout, self.progress)
             saved.save(beliefs)
         return distillation.enrich(whole, beliefs, self.curriculum.layout)
+
+    @cached_property
+    def _teacher_identity(self) -> object:
+        """What tells teachers apart. A folder may be given another model between runs."""
+        name, epochs = self.settings.teacher, self.settings.teacher_epochs
+        if epochs == 0:
+            return [zlib.crc32(each) for each in store.open_model(name).files.values()]
+        return name and (name, epochs)
 
     def _trained_teacher(self, name: str) -> Reader:
         teacher = self.network(name, len(self.curriculum.notions))
@@ -123,12 +132,14 @@ class _Trainer:
         schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
         return teacher.reader(schedule.window_subwords)
 
-    def _ready_teacher(self, name: str, model: Model) -> Reader:
+    def _ready_teacher(self, name: str) -> Reader:
+        model = store.open_model(name)
         if model.manifest.system != "neural":
             raise CoreventError(f"{name} is a {model.manifest.system} model, but a teacher must be neural")
         system, layout = runtime.load(model, device="cpu"), self.curriculum.layout
         shared = distillation.shared_layers(system.heads.layout, layout)
-        if lacking := [layer for layer in layout.layers if layer not in shared]:
+        lacking = [layer for layer in layout.layers if layer not in shared]
+        if lacking := lacking + ["links"] * (layout.chains and not system.heads.layout.chains):
             self.progress.note(
                 f"The teacher has other labels or none, so it does not teach: {', '.join(lacking)}."
             )
@@ -157,6 +168,7 @@ class _Trainer:
             layer: [label for label in labels if label is not None] for layer, labels in layout.layers.items()
         }
         settings = asdict(self.settings) | asdict(schedule) | {"encoder": network.start.name}
+        settings["teacher"] = self.settings.teacher and pretrained.shown_name(self.settings.teacher)
         manifest = Manifest(
             system="neural",
             types={name: named[name] for name in layout.inventories},
