@@ -55,6 +55,8 @@ def train(runs: Path) -> corevent.Extractor:
         teacher=teacher,
         teacher_epochs=0,
         epochs=2,
+        # The teacher's links have their share already. A second gains 0.6 CoNLL on dev, but chains most "said".
+        plain_linker_share=0.0,
         learning_rate=2e-4,
         batch_subwords=1024,
     )
