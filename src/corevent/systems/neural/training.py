@@ -5,6 +5,7 @@ from collections.abc import Iterator, Sequence
 from dataclasses import asdict, dataclass, replace
 from functools import cached_property, partial
 from importlib.metadata import version
+from typing import Any
 
 import torch
 
@@ -94,7 +95,7 @@ class _Trainer:
         return Network(pretrained.open_encoder(encoder), self.curriculum.layout, notions, device)
 
     def fit(
-        self, network: Network, course: list[Lesson], stage: str, window: int, chosen: dict[str, int | None]
+        self, network: Network, course: list[Lesson], stage: str, window: int, chosen: dict[str, Any]
     ) -> Schedule:
         schedule = default_schedule(network, course, window, self.seed)
         schedule = replace(schedule, **{name: value for name, value in chosen.items() if value is not None})
