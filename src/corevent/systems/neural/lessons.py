@@ -137,7 +137,10 @@ class _LessonMaker:
         return decoys
 
     def _parts(self, text: Words, annotated: NDArray[np.bool_]) -> Iterator[slice]:
-        start, size = 0, _PART_WORDS if self._layout.chains else _UNLINKED_PART_WORDS
+        start, size = (
+            0,
+            _PART_WORDS if self._layout.chains or len(text) <= _PART_WORDS else _UNLINKED_PART_WORDS,
+        )
         while start < len(text):
             stop = min(start + size, len(text))
             if stop < len(text) and text.sentences[stop] > text.sentences[start]:
