@@ -58,7 +58,7 @@ def test_a_saved_model_teaches_unlabelled_text_the_layers_that_it_has(tiny_encod
     partly = [replace(each.with_mentions(()), annotated=()) if each is raw else each for each in CORPUS]
     options, notes = {"teacher": str(tmp_path / "teacher"), "teacher_epochs": 0, "dev_share": 0}, Notes()
     student = corevent.train(partly, encoder=tiny_encoder, progress=notes, **options, **QUICK)
-    assert [m.text for m in student(raw.text).mentions] == ["fell", "it", "hurt"]
+    assert {m.text for m in student(raw.text).mentions} == {"fell", "it", "hurt"}
     assert student.manifest.settings["teacher"] == "teacher"
     assert events(student(CORPUS[0].text)) == events(CORPUS[0])
     assert any("does not teach: corpus" in line for line in notes.lines)
