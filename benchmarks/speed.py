@@ -15,7 +15,8 @@ from pathlib import Path
 
 from corevent.store import open_model
 from corevent.systems import usable_cores
-from corevent.systems.neural import runtime, words
+from corevent.systems.neural import runtime
+from corevent.text import words
 from recipes.data import SHARED, split
 
 CORPUS = SHARED / "corpora" / "casie" / "train.jsonl"

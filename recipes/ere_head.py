@@ -14,8 +14,9 @@ from scipy.special import log_softmax
 from corevent import Document
 from corevent.model import Model
 from corevent.systems import Request
-from corevent.systems.neural import runtime, words
+from corevent.systems.neural import runtime
 from corevent.systems.neural.evidence import Floats
+from corevent.text import words
 from recipes import written
 
 _DECAY = 3.0

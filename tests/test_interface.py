@@ -10,7 +10,7 @@ import pytest
 import corevent
 from corevent import systems
 from corevent.cli.app import build
-from corevent.formats.options import ReadOptions, WriteOptions
+from corevent.formats.registry.options import ReadOptions, WriteOptions
 from corevent.scoring.settings import Settings as ScoreOptions
 
 PINNED = json.loads(Path(__file__).with_name("interface.json").read_text(encoding="utf-8"))

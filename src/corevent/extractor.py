@@ -78,7 +78,7 @@ class Extractor:
         """
         pandas = sys.modules.get("pandas")
         if pandas and isinstance(texts, pandas.Series | pandas.DataFrame):
-            from corevent.integrations.dataframes import pipe_series
+            from corevent.series import pipe_series
 
             return pipe_series(
                 texts, partial(self.pipe, keep_mentions=keep_mentions, keep_labels=keep_labels)

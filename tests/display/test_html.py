@@ -8,8 +8,13 @@ from playwright.sync_api import expect
 
 from corevent import Document, Mention
 from corevent.display.html import notebook_html, write_comparison, write_page
+from corevent.scoring.differences import differences
 from tests.display import chromium
 from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED
+
+
+def write_pairs(pairs, stream):
+    write_comparison(zip(pairs, differences(pairs), strict=True), stream)
 
 
 def html(write, items):
@@ -124,7 +129,7 @@ def test_a_thousand_documents_are_indexed_and_only_those_in_view_are_laid_out(vi
 def test_a_comparison_sets_the_sides_level_and_filters_to_the_mistakes(visit):
     first, second, killed, _ = STORY.mentions
     predicted = STORY.with_mentions([Mention(0, 6), first, second, replace(killed, type="Death")])
-    page = visit(html(write_comparison, [(STORY, predicted), (TANGLED, TANGLED)]))
+    page = visit(html(write_pairs, [(STORY, predicted), (TANGLED, TANGLED)]))
     left, right = (line.bounding_box() for line in page.locator(".line", has_text="Troops").all())
     assert left["y"] == right["y"]
     assert left["x"] + left["width"] <= right["x"]
@@ -140,7 +145,7 @@ def test_a_comparison_sets_the_sides_level_and_filters_to_the_mistakes(visit):
     "content",
     [
         lambda: html(write_page, [MARKED_UP]),
-        lambda: html(write_comparison, [(MARKED_UP, MARKED_UP)] * 2),
+        lambda: html(write_pairs, [(MARKED_UP, MARKED_UP)] * 2),
         lambda: notebook_html(MARKED_UP),
     ],
     ids=["page", "comparison", "notebook"],
@@ -164,7 +169,7 @@ def test_copying_gives_the_text_alone(visit):
 
 def test_a_narrow_window_does_not_scroll_sideways(visit):
     long = Document("x" * 300, [Mention(0, 200, type="Y" * 200)], id="z" * 200)
-    for content in (html(write_page, [long, STORY]), html(write_comparison, [(long, long), (STORY, STORY)])):
+    for content in (html(write_page, [long, STORY]), html(write_pairs, [(long, long), (STORY, STORY)])):
         page = visit(content)
         page.set_viewport_size({"width": 340, "height": 2000})
         for part in ("html", "article"):

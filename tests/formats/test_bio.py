@@ -3,7 +3,7 @@ from hypothesis import given
 
 import corevent
 from corevent import CoreventError, Document, Mention
-from corevent.formats.tokens import sentence_spans
+from corevent.text.sentences import sentence_spans
 from tests.formats.samples import corpora, save, triggers
 
 pytestmark = pytest.mark.filterwarnings("ignore::corevent.CoreventWarning")

@@ -7,7 +7,8 @@ import pytest
 import corevent
 from corevent import CoreventError, CoreventWarning, Document
 from corevent.errors import InputError
-from corevent.formats import iter_records, seen
+from corevent.formats import iter_records
+from corevent.io import seen
 from tests.formats.samples import save, save_records
 
 

@@ -18,7 +18,7 @@ from corevent.batch.target import Target
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Extractor
-from corevent.formats.reading import Sources
+from corevent.formats.registry.reading import Sources
 from corevent.systems import usable_cores
 
 MapChunks = Callable[[Iterable[Chunk]], Generator[Finished, None, None]]

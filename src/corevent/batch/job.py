@@ -16,8 +16,8 @@ from corevent.document import label_key
 from corevent.errors import CoreventError, CoreventWarning
 from corevent.extractor import Extractor
 from corevent.formats import ReadOptions, WriteOptions
-from corevent.formats.layers import NULL_TYPE
-from corevent.formats.source import STANDARD_STREAM
+from corevent.formats.registry.layers import NULL_TYPE
+from corevent.io.discovery import STANDARD_STREAM
 
 
 def check(extractor: object, *, workers: object, scheduler: object, on_error: object) -> None:

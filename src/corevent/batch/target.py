@@ -11,8 +11,8 @@ from corevent.batch.journal import Journal
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.formats.jsonl import from_record
-from corevent.formats.listing import as_path
-from corevent.formats.output import is_device, text_stream
+from corevent.io.discovery import as_path
+from corevent.io.output import is_device, text_stream
 
 
 class Target:

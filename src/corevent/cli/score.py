@@ -18,9 +18,10 @@ from corevent.display.scores import show_comparison, show_scores
 from corevent.display.scores_detail import show_details
 from corevent.document import Document
 from corevent.errors import CoreventError
-from corevent.formats.options import ReadOptions
-from corevent.formats.output import text_stream
-from corevent.formats.source import Source
+from corevent.formats.registry.options import ReadOptions
+from corevent.formats.registry.source import Source
+from corevent.io.output import text_stream
+from corevent.scoring.differences import differences
 from corevent.scoring.pairing import pair
 from corevent.scoring.settings import Settings
 
@@ -165,7 +166,7 @@ def _write_page(gold: list[Document], predicted: list[Document], path: Path, typ
 
     pairs = pair(*(list(formats.select(side, only_type=types)) for side in (gold, predicted))).pairs
     with text_stream(path, errors="replace") as stream:
-        write_comparison(pairs, stream)
+        write_comparison(zip(pairs, differences(pairs), strict=True), stream)
 
 
 COMMANDS = [score, compare]

@@ -4,7 +4,7 @@ import base64
 import hashlib
 import tempfile
 from collections import Counter, defaultdict
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from functools import cache, partial
 from pathlib import Path
@@ -13,7 +13,7 @@ from typing import Any, TextIO
 from jinja2 import Environment, FileSystemLoader, StrictUndefined
 from markupsafe import Markup
 
-from corevent.display.layout import Side, rows
+from corevent.display.layout import Notes, Side, rows
 from corevent.display.safe import printable
 from corevent.display.wording import counted, summary
 from corevent.document import Document, label_key
@@ -23,6 +23,8 @@ _CHUNK = 1 << 20
 # How much of a document the index and its heading tell.
 _OPENING, _TOP_TYPES, _FIELDS, _FIELD_LENGTH = 90, 3, 6, 120
 
+Compared = tuple[tuple[Document, Document], tuple[Notes, Notes, Counter[str]]]
+"""Gold and its prediction, then the notes on each and the count of mistakes by kind."""
 _Shown = tuple[Sequence[Side], Counter[str]]
 """The sides of a document, and the mistakes between them by kind."""
 
@@ -32,9 +34,9 @@ def write_page(documents: Iterable[Document], stream: TextIO) -> None:
     _write((([Side(document)], Counter()) for document in documents), [""], stream)
 
 
-def write_comparison(pairs: Iterable[tuple[Document, Document]], stream: TextIO) -> None:
+def write_comparison(compared: Iterable[Compared], stream: TextIO) -> None:
     """Write a page with each gold document beside its prediction, and the mistakes marked."""
-    _write(_compared(list(pairs)), ["Gold", "Predicted"], stream)
+    _write(map(_side_by_side, compared), ["Gold", "Predicted"], stream)
 
 
 def notebook_html(document: Document) -> str:
@@ -42,12 +44,10 @@ def notebook_html(document: Document) -> str:
     return _render("notebook.html", article=Markup(_article([Side(document)], anchor=None)))
 
 
-def _compared(pairs: list[tuple[Document, Document]]) -> Iterator[_Shown]:
-    from corevent.display.differences import differences
-
-    for (gold, predicted), (on_gold, on_predicted, mistakes) in zip(pairs, differences(pairs), strict=True):
-        left = Side(gold, "Gold", on_gold)
-        yield [left, Side(predicted, "Predicted", on_predicted, like=left)], mistakes
+def _side_by_side(compared: Compared) -> _Shown:
+    (gold, predicted), (on_gold, on_predicted, mistakes) = compared
+    left = Side(gold, "Gold", on_gold)
+    return [left, Side(predicted, "Predicted", on_predicted, like=left)], mistakes
 
 
 @dataclass

@@ -9,6 +9,8 @@ from itertools import pairwise
 from corevent.display.wording import triggers
 from corevent.document import Chain, Document, Mention, Span
 
+Notes = Callable[[Mention], tuple[str, ...]]
+
 # Steps of the golden angle keep neighbouring chains far apart in hue, however many there are.
 _FIRST_HUE, _HUE_STEP = 40, 137.5
 _LEADING, _TRAILING = re.compile(r"[^\w\s]{0,3}\Z"), re.compile(r"[^\w\s]{0,3}")
@@ -55,7 +57,7 @@ class Side:
         self,
         document: Document,
         name: str = "",
-        notes: Callable[[Mention], tuple[str, ...]] = lambda mention: (),
+        notes: Notes = lambda mention: (),
         *,
         like: "Side | None" = None,
     ) -> None:

@@ -8,9 +8,11 @@ from xml.etree.ElementTree import Element
 from corevent.document import Document, Mention
 from corevent.formats.ere import open_text
 from corevent.formats.markup import find_source
-from corevent.formats.source import Source, stem_of
-from corevent.formats.standoff import Extent, locate, mention_at
-from corevent.formats.xml_tree import Tree
+from corevent.formats.registry.source import Source
+from corevent.formats.registry.standoff import locate, mention_at
+from corevent.io.discovery import stem_of
+from corevent.io.xml_tree import Tree
+from corevent.text.offsets import Extent
 
 _TAG = re.compile(r"<[^<>]*>")
 # ACE has no realis. These are kept as they are, for users to map as they see fit.

@@ -6,12 +6,12 @@ from collections.abc import Iterable, Iterator
 from urllib.parse import unquote
 
 from corevent.document import Document, Mention, Span
-from corevent.formats.fields import percent_escape
-from corevent.formats.layers import read_type, spell_type
-from corevent.formats.notes import shorten
-from corevent.formats.output import Output
-from corevent.formats.source import Source
-from corevent.formats.tokens import TOKENISED, tokenise
+from corevent.formats.registry.layers import read_type, spell_type
+from corevent.formats.registry.output import Output
+from corevent.formats.registry.source import Source
+from corevent.io.fields import percent_escape
+from corevent.io.notes import shorten
+from corevent.text.tokens import TOKENISED, tokenise
 
 HOLDS = ("text", "type")
 

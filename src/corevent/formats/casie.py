@@ -5,10 +5,11 @@ from functools import partial
 
 from corevent.document import Document, Mention
 from corevent.errors import InputError
-from corevent.formats.json_records import Record, member, read_records
-from corevent.formats.layers import read_realis
-from corevent.formats.source import Source
-from corevent.formats.standoff import REACH, Extent, mention_at, nearby
+from corevent.formats.registry.layers import read_realis
+from corevent.formats.registry.source import Source
+from corevent.formats.registry.standoff import mention_at
+from corevent.io.json_records import Record, member, read_records
+from corevent.text.offsets import REACH, Extent, nearby
 
 
 def read(source: Source) -> Iterator[Document | InputError]:

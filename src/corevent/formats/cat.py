@@ -7,11 +7,12 @@ from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention, Span
-from corevent.formats.partition import close_links
-from corevent.formats.source import Source, stem_of
-from corevent.formats.standoff import mention_at
-from corevent.formats.tokens import join_sentences, join_tokens
-from corevent.formats.xml_tree import Tree
+from corevent.formats.registry.partition import close_links
+from corevent.formats.registry.source import Source
+from corevent.formats.registry.standoff import mention_at
+from corevent.io.discovery import stem_of
+from corevent.io.xml_tree import Tree
+from corevent.text.tokens import join_sentences, join_tokens
 
 _SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 _MEANTIME_SENTENCES = set(range(6))

@@ -12,11 +12,10 @@ from itertools import count
 
 from corevent.document import Document, Mention, Span
 from corevent.errors import InputError
-from corevent.formats.block_names import named
-from corevent.formats.notes import shorten
-from corevent.formats.output import Output
-from corevent.formats.source import Source
-from corevent.formats.tokens import TOKENISED, tokenise
+from corevent.formats.registry.output import Output, named
+from corevent.formats.registry.source import Source
+from corevent.io.notes import shorten
+from corevent.text.tokens import TOKENISED, tokenise
 
 HOLDS = ("text", "chain")
 

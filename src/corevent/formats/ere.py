@@ -6,10 +6,12 @@ from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Mention
 from corevent.formats import markup
-from corevent.formats.layers import read_realis
-from corevent.formats.source import Source, stem_of
-from corevent.formats.standoff import Extent, locate, mention_at
-from corevent.formats.xml_tree import Tree
+from corevent.formats.registry.layers import read_realis
+from corevent.formats.registry.source import Source
+from corevent.formats.registry.standoff import locate, mention_at
+from corevent.io.discovery import stem_of
+from corevent.io.xml_tree import Tree
+from corevent.text.offsets import Extent
 
 _GENRES = {"newswire": "newswire", "multi_post": "forum", "discussion_forum": "forum"}
 

@@ -4,8 +4,8 @@ from collections.abc import Iterable
 
 from corevent.display.html import write_page
 from corevent.document import Document
-from corevent.formats.layers import LAYERS
-from corevent.formats.output import Output
+from corevent.formats.registry.layers import LAYERS
+from corevent.formats.registry.output import Output
 
 # Nobody expects to read a page back, so nothing is warned of.
 HOLDS = tuple(LAYERS)

@@ -9,13 +9,13 @@ from typing import Any
 
 from corevent.document import Document, Mention
 from corevent.errors import CoreventError, InputError
-from corevent.formats.fields import find_field, free_name
-from corevent.formats.json_records import Record, read_records, whole
-from corevent.formats.layers import LAYERS
-from corevent.formats.notes import shorten, some
-from corevent.formats.options import ReadOptions
-from corevent.formats.output import Output
-from corevent.formats.source import Source
+from corevent.formats.registry.layers import LAYERS
+from corevent.formats.registry.options import ReadOptions
+from corevent.formats.registry.output import Output
+from corevent.formats.registry.source import Source
+from corevent.io.fields import find_field, free_name
+from corevent.io.json_records import Record, read_records, whole
+from corevent.io.notes import shorten, some
 
 HOLDS = tuple(LAYERS)
 

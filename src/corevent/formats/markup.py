@@ -8,8 +8,8 @@ from typing import Any
 
 from corevent.document import Document
 from corevent.formats import registry
-from corevent.formats.listing import walk
-from corevent.formats.source import Source, stem_of
+from corevent.formats.registry.source import Source
+from corevent.io.discovery import stem_of, walk
 
 # The bound on a tag's parts keeps the search linear in a file full of unclosed tags.
 _TAG = r"""<[A-Za-z/!?](?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^'<]*+'|=){0,200}+>"""

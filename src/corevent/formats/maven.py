@@ -7,10 +7,10 @@ from typing import Any
 
 from corevent.document import Document, Mention, Span, label_key
 from corevent.errors import CoreventError, InputError
-from corevent.formats.json_records import Record, member, read_records, whole
-from corevent.formats.notes import shorten
-from corevent.formats.source import Source
-from corevent.formats.tokens import join_sentences, join_tokens
+from corevent.formats.registry.source import Source
+from corevent.io.json_records import Record, member, read_records, whole
+from corevent.io.notes import shorten
+from corevent.text.tokens import join_sentences, join_tokens
 
 _QUOTE = re.compile(r"""``|''|["“”]""")
 _SPACE = re.compile(r"\s*")

@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from corevent.document import Document
-from corevent.formats.source import Source
+from corevent.formats.registry.source import Source
 
 
 def read(source: Source) -> Iterator[Document]:

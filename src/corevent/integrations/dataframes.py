@@ -1,14 +1,14 @@
-"""pandas: a column of texts in, a table of mentions or events out."""
+"""pandas: a table of mentions or events."""
 
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Iterable
 from typing import TYPE_CHECKING, Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, require
-from corevent.formats.csv_writing import COLUMNS, table_rows
+from corevent.formats.csv.writing import COLUMNS, table_rows
 
 if TYPE_CHECKING:
-    from pandas import DataFrame, Series
+    from pandas import DataFrame
 
 # Stated, so that a table has the same types when it is empty or a layer is absent.
 _DTYPES = {
@@ -45,27 +45,3 @@ def to_pandas(documents: Document | Iterable[Document], *, rows: str = "mentions
     if "id" in table.index.names:
         del table["id"]
     return table.astype({name: _DTYPES[name] for name in COLUMNS[rows] if name in _DTYPES})
-
-
-def pipe_series(texts: "Series", pipe: Callable[[Iterable[Document]], Iterator[Document]]) -> "Series":
-    """Annotate a column, and return its documents under the same index.
-
-    A missing value gives an empty document, so that what is done next needs no special case.
-    """
-    pandas = require("pandas", extra="pandas")
-    if not isinstance(texts, pandas.Series):
-        raise CoreventError('pipe takes one column of a table, such as table["text"], not the whole table.')
-    cells = zip(texts.index, texts, texts.isna(), strict=True)
-    documents = [_document(label, "" if missing else cell) for label, cell, missing in cells]
-    return pandas.Series(list(pipe(documents)), index=texts.index, dtype=object)
-
-
-def _document(label: object, cell: object) -> Document:
-    if isinstance(cell, Document):
-        return cell
-    if not isinstance(cell, str):
-        raise CoreventError(
-            f"the row {label!r} holds {cell!r:.40}, which is not text. "
-            'Choose the column of texts, or convert this one with .astype("string").'
-        )
-    return Document(cell, id=str(label))

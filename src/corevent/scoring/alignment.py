@@ -6,12 +6,12 @@ from functools import cached_property
 
 from corevent.document import Document, Span, label_key
 from corevent.errors import CoreventError
-from corevent.formats.tokens import Tokens
 from corevent.scoring import nuggets
 from corevent.scoring.coreference import Overlap, overlap
 from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, Match, Nugget
 from corevent.scoring.settings import Settings
 from corevent.scoring.tokens import tokens_of
+from corevent.text.tokens import Tokens
 
 
 class Alignment:

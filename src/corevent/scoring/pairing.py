@@ -9,7 +9,7 @@ from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventWarning
-from corevent.scoring.anchoring import anchor
+from corevent.text.anchoring import anchor
 
 _NAMED = 5
 # The default id, the numbers that `pipe` gives to strings, and a file's stem with a line number.

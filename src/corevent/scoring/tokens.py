@@ -5,7 +5,7 @@ from collections.abc import Sequence
 
 from corevent.document import Document
 from corevent.errors import CoreventError
-from corevent.formats.tokens import TOKENS, Tokens
+from corevent.text.tokens import TOKENS, Tokens
 
 
 def tokens_of(documents: Sequence[Document], *, needed: bool) -> tuple[Tokens, str] | None:

@@ -4,7 +4,7 @@ from corevent.systems import Request
 from corevent.systems.neural.decoding import Decoding, decide
 from corevent.systems.neural.evidence import Candidates, Evidence
 from corevent.systems.neural.layout import Layout
-from corevent.systems.neural.words import split
+from corevent.text.words import split
 
 TEXT = "The raid failed, and it ended."
 LAYOUT = Layout({"war": ["Attack", "End", None]}, chains=True)

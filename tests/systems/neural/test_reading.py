@@ -10,7 +10,7 @@ from corevent.systems.neural import pairs
 from corevent.systems.neural.layout import GAPPED, REACH, shape_of
 from corevent.systems.neural.runtime import TOKENIZER
 from corevent.systems.neural.windows import Vocabulary
-from corevent.systems.neural.words import split
+from corevent.text.words import split
 
 PIECES = st.sampled_from(
     ["sank ", "The ", ". ", "U.S. ", "zxqvjkwzxqvjkw" * 4, "東京", "\n", "“", "\ud83d", "é", "_"]

@@ -1,9 +1,10 @@
 import numpy as np
 
 from corevent import Document, Mention
-from corevent.systems.neural import type_priors, words
+from corevent.systems.neural import type_priors
 from corevent.systems.neural.curriculum import plan
 from corevent.systems.neural.heads import Heads
+from corevent.text import words
 
 
 def test_a_known_stem_leans_to_its_types_and_nothing_else_moves():

@@ -10,7 +10,6 @@ from corevent.document import Document, Mention, label_key
 from corevent.errors import CoreventError
 from corevent.options import Options, option
 from corevent.systems.corpus import annotated_mentions, label_counts, layer_counts
-from corevent.systems.neural import words
 from corevent.systems.neural.layout import (
     MAX_GAPPED_WIDTH,
     MAX_WIDTH,
@@ -21,6 +20,7 @@ from corevent.systems.neural.layout import (
     Layout,
     shape_of,
 )
+from corevent.text import words
 
 DEFAULT_NOTION = "default"
 _RARE = 5

@@ -10,7 +10,7 @@ from corevent.systems import Request
 from corevent.systems.clustering import merge_on_average
 from corevent.systems.neural.evidence import Evidence, Floats, Integers, sigmoid
 from corevent.systems.neural.layout import GAPPED, REALIS_LAYER, Layout
-from corevent.systems.neural.words import PRONOUN
+from corevent.text.words import PRONOUN
 
 # Spans less likely than this are not candidates, unless the user asks for a lower threshold.
 _FLOOR = 0.05

@@ -22,7 +22,7 @@ from corevent.systems.neural.layout import (
 )
 from corevent.systems.neural.pairs import Antecedents
 from corevent.systems.neural.windows import Window
-from corevent.systems.neural.words import Words
+from corevent.text.words import Words
 
 Floats = NDArray[np.float32]
 Integers = NDArray[np.int64]

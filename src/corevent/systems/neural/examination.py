@@ -16,7 +16,7 @@ from corevent.systems.neural.decoding import Decoding, decide, lifted_logits
 from corevent.systems.neural.evidence import Evidence, Floats
 from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.runtime import gather
-from corevent.systems.neural.words import split
+from corevent.text.words import split
 
 _THRESHOLDS = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7]
 _LINK_TRIALS = [0.35, 0.5]

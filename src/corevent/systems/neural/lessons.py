@@ -15,7 +15,7 @@ from corevent.systems.neural.curriculum import Curriculum, Teaches, allowed_labe
 from corevent.systems.neural.evidence import Integers, locate
 from corevent.systems.neural.layout import ONE_TAG, REACH, TAGS_LAYER, TWO_TAGS
 from corevent.systems.neural.pairs import Antecedents, Pairs
-from corevent.systems.neural.words import PRONOUN, Words, split
+from corevent.text.words import PRONOUN, Words, split
 
 Targets = NDArray[np.float16]
 

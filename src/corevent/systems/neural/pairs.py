@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
-from corevent.systems.neural.words import CONTENT, PRONOUN, Words
+from corevent.text.words import CONTENT, PRONOUN, Words
 
 # Antecedent search is bounded, so time grows linearly with the text. The opening mentions stay in reach
 # to the end, because that is where a text names its subject.

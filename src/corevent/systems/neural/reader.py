@@ -8,7 +8,7 @@ import numpy as np
 from corevent.systems.neural.evidence import Floats
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.windows import Vocabulary, Window
-from corevent.systems.neural.words import Words
+from corevent.text.words import Words
 
 
 @dataclass(frozen=True)

@@ -16,12 +16,13 @@ from corevent.document import Document, Mention
 from corevent.errors import CoreventError
 from corevent.model import Model
 from corevent.systems import Request
-from corevent.systems.neural import evidence, words
+from corevent.systems.neural import evidence
 from corevent.systems.neural.decoding import Decoding, decide, floor
 from corevent.systems.neural.evidence import Encoded, Evidence, Floats
 from corevent.systems.neural.heads import Array, Heads
 from corevent.systems.neural.layout import Layout
 from corevent.systems.neural.windows import Vocabulary, Window
+from corevent.text import words
 
 ENCODER, ENCODER_CONFIG, TOKENIZER, HEADS = "encoder.onnx", "encoder.json", "tokenizer.json", "heads.npz"
 

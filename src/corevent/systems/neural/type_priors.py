@@ -11,9 +11,9 @@ from numpy.typing import NDArray
 
 from corevent.document import Document
 from corevent.systems.corpus import annotated_mentions
-from corevent.systems.neural import words
 from corevent.systems.neural.curriculum import Curriculum, allowed_labels, teaches
 from corevent.systems.neural.heads import Heads
+from corevent.text import words
 
 _STEMS, _FACTORS = "prior_stems", "prior_factors"
 # A type's probability is multiplied by (1 + count / _UNSEEN) ** _STRENGTH.

@@ -9,7 +9,7 @@ import numpy as np
 from numpy.typing import NDArray
 from tokenizers import Tokenizer
 
-from corevent.systems.neural.words import plain
+from corevent.text.words import plain
 
 # Context on each side of a cut that falls inside a sentence.
 _MARGIN_WORDS = 8

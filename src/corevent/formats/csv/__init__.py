@@ -1,0 +1,61 @@
+"""CSV and TSV. Input is a document a row, or the mention a row that `csv_mentions` writes."""
+
+from collections.abc import Iterator
+from itertools import chain, islice
+
+from corevent.document import Document
+from corevent.errors import InputError
+from corevent.formats.csv.mentions import is_mention_table, read_mentions
+from corevent.formats.csv.writing import HOLDS, write
+from corevent.formats.registry.source import Source
+from corevent.io.fields import find_field
+from corevent.io.notes import some
+from corevent.io.table import Header, find_header, read_rows
+
+__all__ = ["HOLDS", "read", "write"]
+
+
+def read(source: Source) -> Iterator[Document | InputError]:
+    chosen = source.options.text_field
+
+    def is_ours(cells: list[str]) -> bool:
+        return chosen is None and is_mention_table(cells)
+
+    header = find_header(
+        source, lambda cells: is_ours(cells) or find_field(cells, chosen or "text") is not None
+    )
+    if header is None:
+        raise source.error("the file is empty. It needs a header that names a text column.")
+    return read_mentions(source, header) if is_ours(header.cells) else _documents(source, header)
+
+
+def _documents(source: Source, header: Header) -> Iterator[Document | InputError]:
+    text_column = _column(source, header, source.options.text_field or "text", "--text-field")
+    id_column = find_field(header.names, "id") or ""
+    if source.options.id_field is not None:
+        id_column = _column(source, header, source.options.id_field, "--id-field")
+    rows = read_rows(source, header)
+    ahead = list(islice(rows, 2))
+    for line, row in chain(ahead, rows):
+        source.line = line
+        if isinstance(row, InputError):
+            yield row
+        elif len(row) <= header.names.index(text_column):
+            yield source.error(f'the row ends before its "{text_column}". Complete or remove it.', line)
+        else:
+            cells = header.label(row)
+            id, text = cells.get(id_column, "").strip(), cells.get(text_column, "")
+            unnamed = f"{source.stem}:{line}" if len(ahead) > 1 else source.stem
+            extra = {name: cell for name, cell in cells.items() if name not in (text_column, id_column)}
+            yield Document(text, id=id or unnamed, extra=extra)
+
+
+def _column(source: Source, header: Header, wanted: str, flag: str) -> str:
+    name = find_field(header.names, wanted)
+    if name is None:
+        columns = some(header.names, 40)
+        reason = f'there is no "{wanted}" column. The columns are: {columns}. Name the right one with {flag}.'
+        raise source.error(reason, header.line)
+    if [cell.strip() for cell in header.cells].count(name) > 1:
+        raise source.error(f'several columns are called "{name}". Rename all but one.', header.line)
+    return name

@@ -1,0 +1,110 @@
+"""The formats, and how each is recognised.
+
+A format is one module or package of `formats`, imported when first used. It provides some of:
+
+`read(source: Source) -> Iterator[Document | InputError]`
+    Reads one file. It yields an error for a bad record that it can pass, and raises one when
+    the rest of the file is lost. It may ignore annotations when `source.annotations` is false.
+
+`companions(source: Source) -> Iterator[Path | None]`
+    Only for the formats marked `has_companions`: finds the other files that `read` will open.
+
+`write(documents: Iterable[Document], output: Output) -> None`
+    Writes to `output.stream`, one document at a time. The module's `HOLDS` names the layers of
+    `layers.LAYERS` that it keeps; the others, and whatever it passes to `output.lose`, are warned of.
+
+Decoding, gzip, limits, repeated ids, filters and atomic output are not a format's concern.
+"""
+
+import importlib
+import re
+from dataclasses import dataclass
+from types import ModuleType
+
+from corevent.errors import CoreventError
+
+
+@dataclass(frozen=True)
+class Format:
+    """A format's name, the endings of its files, and a pattern that matches how they begin."""
+
+    name: str
+    suffixes: tuple[str, ...]
+    opening: str | None = None
+    writes: bool = False
+    has_companions: bool = False
+
+
+_XML = r"(?:\s*+<[?!][^>]*+>|\s*+\]>)*+\s*+"
+
+# Where several patterns match, the first wins.
+_FORMATS = (
+    Format(
+        "tbf", (".tbf",), r"(?:\s*+#(?!BeginOf).*+)*+\s*+#BeginOfDocument", writes=True, has_companions=True
+    ),
+    Format("conll", (".conll", "_conll"), r"\s*#\s*begin document", writes=True),
+    Format("brat", (".ann",), writes=True, has_companions=True),
+    Format(
+        "ere",
+        (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"),
+        _XML + r"<deft_ere",
+        has_companions=True,
+    ),
+    Format("ace", (".apf.xml",), _XML + r"<source_file\b", has_companions=True),
+    Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name=", has_companions=True),
+    Format(
+        "markup",
+        (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml", ".cmp.txt"),
+        f"(?i){_XML}<(?:doc|html|post|headline)[ >]",
+    ),
+    Format(
+        "jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:', writes=True
+    ),
+    Format("maven", ()),
+    Format("casie", ()),
+    Format("bio", (".bio", ".iob", ".iob2"), writes=True),
+    Format("csv", (".csv", ".tsv"), writes=True),
+    Format("text", (".txt", ".text", ".md")),
+)
+
+FORMATS = {format.name: format for format in _FORMATS}
+READABLE = tuple(sorted(FORMATS))
+WRITABLE = tuple(sorted(["html", *(format.name for format in _FORMATS if format.writes)]))
+
+_READ_ALIASES = {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"}
+_WRITE_ALIASES = {"json": "jsonl"}
+
+
+def module(name: str) -> ModuleType:
+    """Import the module of a format."""
+    return importlib.import_module(f"corevent.formats.{name}")
+
+
+def readable(name: object) -> str:
+    """Check the name of a format to read, and return its usual spelling."""
+    return _known(name, READABLE, _READ_ALIASES, "read")
+
+
+def writable(name: object) -> str:
+    """Check the name of a format to write, and return its usual spelling."""
+    return _known(name, WRITABLE, _WRITE_ALIASES, "write")
+
+
+def by_name(file_name: str) -> str | None:
+    """Name the format that a file's ending suggests."""
+    name = file_name.lower().removesuffix(".gz")
+    return next((format.name for format in _FORMATS if name.endswith(format.suffixes)), None)
+
+
+def by_content(head: str) -> str | None:
+    """Name the format that a file's first characters show."""
+    return next(
+        (format.name for format in _FORMATS if format.opening and re.match(format.opening, head)), None
+    )
+
+
+def _known(name: object, names: tuple[str, ...], aliases: dict[str, str], verb: str) -> str:
+    usual = aliases.get(str(name).lower(), str(name).lower())
+    if usual not in names:
+        raise CoreventError(f"corevent cannot {verb} the format {name!r}. Choose from: {', '.join(names)}")
+    return usual

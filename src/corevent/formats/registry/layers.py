@@ -1,0 +1,58 @@
+"""What a document can hold, and so what a format can lose."""
+
+import re
+from collections.abc import Callable
+
+from corevent.document import REALIS, Document, Mention, label_key
+from corevent.formats.registry.output import Output
+from corevent.text.tokens import TOKENISED, TOKENS
+
+# How formats that need a type spell one outside the inventory, and a label that is absent.
+NULL_TYPE = "Event"
+NOT_ANNOTATED = "NOT_ANNOTATED"
+
+TEXT_MISSING = "text_missing"
+
+# Keys of `Document.extra` that readers leave for writers. They are not the user's.
+INTERNAL_KEYS = frozenset({TOKENISED, TEXT_MISSING, TOKENS})
+
+LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
+    "text": ("the text", lambda document: bool(document.text) and not document.extra.get(TEXT_MISSING)),
+    "type": ("types", lambda document: any(mention.typed for mention in document.mentions)),
+    "realis": ("realis", lambda document: any(mention.realis for mention in document.mentions)),
+    "chain": ("chains", lambda document: any(mention.chain is not None for mention in document.mentions)),
+    "score": ("scores", lambda document: any(mention.score is not None for mention in document.mentions)),
+    "pieces": ("gaps within mentions", lambda document: any(mention.pieces for mention in document.mentions)),
+    "annotated": ("annotated regions", lambda document: document.annotated is not None),
+    "extra": ("the documents' other fields", lambda document: not document.extra.keys() <= INTERNAL_KEYS),
+    "mention_extra": (
+        "the mentions' other fields",
+        lambda document: any(mention.extra for mention in document.mentions),
+    ),
+}
+
+
+def read_type(label: str) -> tuple[str | None, bool]:
+    """Turn a label into a mention's `type` and `typed`."""
+    if not label or label_key(label) == label_key(NOT_ANNOTATED):
+        return None, False
+    return (None if label == NULL_TYPE else label), True
+
+
+def read_realis(label: str) -> str | None:
+    """Spell a corpus's realis as corevent does."""
+    if label_key(label) in ("", label_key(NOT_ANNOTATED)):
+        return None
+    return label.capitalize() if label.capitalize() in REALIS else label
+
+
+def spell_type(mention: Mention, output: Output) -> str:
+    """Spell a mention's type as one word, for a format that needs a type."""
+    return one_word(mention.type or (NULL_TYPE if mention.typed else NOT_ANNOTATED), output)
+
+
+def one_word(label: str, output: Output) -> str:
+    """Put underscores for a label's white space, which leaves it the same label to TAC."""
+    if (word := re.sub(r"\s", "_", label)) != label:
+        output.lose("spaces in labels")
+    return word

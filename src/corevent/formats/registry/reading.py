@@ -1,0 +1,143 @@
+"""Reading documents from files, folders and standard input."""
+
+from collections.abc import Iterable, Iterator
+from contextlib import closing, suppress
+from functools import cached_property
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from corevent.document import Document
+from corevent.errors import InputError
+from corevent.formats import registry
+from corevent.formats.registry.folders import likely_format
+from corevent.formats.registry.listing import Entry, list_entries
+from corevent.formats.registry.options import ReadOptions
+from corevent.formats.registry.recognition import recognise
+from corevent.formats.registry.source import Source
+from corevent.io.discovery import STANDARD_STREAM
+from corevent.io.notes import Notes, shorten
+from corevent.io.seen import SeenIds
+
+Sources = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+
+def read(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> list[Document]:
+    """Read a file, a folder, "-" for standard input, or a list of those.
+
+    Each file's format follows from its name and content, unless `format` gives it. With `annotations`
+    false, mentions are not read, so broken ones do no harm. `options` are the fields of `ReadOptions`.
+    """
+    return list(iter_documents(source, format=format, annotations=annotations, **options))
+
+
+def iter_documents(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> Iterator[Document]:
+    """Like `read`, but yield the documents one at a time, so that a corpus need not fit in memory."""
+    return _strictly(iter_records(source, format=format, annotations=annotations, **options))
+
+
+def iter_records(
+    source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
+) -> "Records":
+    """Like `iter_documents`, but yield an `InputError` for a bad record or file, and go on.
+
+    A source that does not exist is refused at once.
+    """
+    chosen = ReadOptions.of(options)
+    name = None if format is None else registry.readable(format)
+    return Records(list_entries(source, name, chosen, annotations=annotations), chosen, annotations)
+
+
+class Records(Iterator[Document | InputError]):
+    """The documents and errors of some files, in order, and how far the reading has come."""
+
+    def __init__(self, entries: list[Entry], options: ReadOptions, annotations: bool) -> None:
+        self._entries = entries
+        self._options = options
+        self._annotations = annotations
+        self._finished = 0
+        self._source: Source | None = None
+        self._records = self._read()
+
+    def __next__(self) -> Document | InputError:
+        return next(self._records)
+
+    @cached_property
+    def files(self) -> list[Path]:
+        """The files that are read, then their source texts and tables. Standard input is `Path("-")`."""
+        shared: dict[Any, Any] = {}
+        others = [path for entry in self._entries for path in _companions(entry, self._options, shared)]
+        return [entry.path for entry in self._entries] + list(dict.fromkeys(others))
+
+    @property
+    def share(self) -> float | None:
+        """How much of the input's bytes has been read, from 0 to 1; None if some come through a pipe."""
+        read = self._finished + (self._source.position if self._source else 0)
+        return min(1.0, read / self._size) if self._size else None
+
+    @cached_property
+    def _size(self) -> int | None:
+        paths = [entry.path for entry in self._entries]
+        with suppress(OSError):
+            if all(path != STANDARD_STREAM and path.is_file() for path in paths):
+                return sum(path.stat().st_size for path in paths)
+        return None
+
+    def _read(self) -> Iterator[Document | InputError]:
+        notes = Notes()
+        shared: dict[Any, Any] = {}
+        with closing(SeenIds()) as seen:
+            for path, format, stem in self._entries:
+                self._source = source = Source(
+                    path, self._options, stem=stem, annotations=self._annotations, notes=notes, shared=shared
+                )
+                record = None
+                with closing(source):
+                    for record in _records_of(source, format):
+                        yield record if isinstance(record, InputError) else _admit(record, source, seen)
+                notes.add("files that hold no document", source.name, record is None)
+                # A brat file is not even opened when annotations are not wanted.
+                size = source.position or (path.stat().st_size if path.is_file() else 0)
+                self._finished, self._source = self._finished + size, None
+        notes.flush()
+
+
+def _companions(entry: Entry, options: ReadOptions, shared: dict[Any, Any]) -> Iterator[Path]:
+    """A pipe is not looked into, as it can be read only once. A bad file is reported when it is read."""
+    source = Source(entry.path, options, annotations=False, shared=shared)
+    with closing(source), suppress(InputError):
+        if entry.path != STANDARD_STREAM and entry.path.is_file():
+            name = entry.format or likely_format(entry.path, options) or recognise(source)
+            if registry.FORMATS[name].has_companions:
+                yield from filter(None, registry.module(name).companions(source))
+
+
+def _records_of(source: Source, format: str | None) -> Iterator[Document | InputError]:
+    try:
+        with source.at(None):
+            yield from registry.module(format or recognise(source)).read(source)
+    except InputError as error:
+        yield error
+
+
+def _admit(document: Document, source: Source, seen: SeenIds) -> Document | InputError:
+    if len(document.text) > source.options.max_document_length:
+        return source.too_long("the document", "max_document_length", source.line)
+    if not source.options.allow_repeated_ids and not seen.add(document.id):
+        return source.error(
+            f'the document id "{shorten(document.id)}" is repeated. '
+            "Give each document an id of its own, or pass --allow-repeated-ids.",
+            source.line,
+        )
+    return document.with_mentions(()) if document.mentions and not source.annotations else document
+
+
+def _strictly(records: Records) -> Iterator[Document]:
+    for record in records:
+        if isinstance(record, InputError):
+            raise record
+        yield record

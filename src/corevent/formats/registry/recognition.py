@@ -1,0 +1,57 @@
+"""Telling a file's format from its name and its first characters."""
+
+import re
+
+from corevent.formats import registry
+from corevent.formats.registry.source import Source
+
+_CASIE = re.compile(r'(?<!\\)"cyberevent"\s*:|(?<!\\)"sourcefile"\s*:')
+_MAVEN = re.compile(r'(?<!\\)"content"\s*:\s*\[\s*\{\s*"(?:sentence|tokens)"|(?<!\\)"tokens"\s*:\s*\[\s*\[')
+_CONTENT_KEY = re.compile(r'(?<!\\)"content"\s*:')
+_TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
+_BIO_LINE = re.compile(r"\S+(?:[ \t]+\S+)*?[ \t]+(?:O|[BI]|[BIES]-\S+)\s*")
+_SAMPLE = 1 << 16
+
+
+def recognise(source: Source) -> str:
+    """Name a file's format. Content decides only where the name leaves room for it."""
+    named, head = registry.by_name(source.path.name), source.head[:_SAMPLE]
+    shown = registry.by_content(head)
+    if named == "jsonl" or (named in (None, "text") and shown == "jsonl"):
+        return _json_dialect(head, source)
+    if named == "markup" and shown in ("ere", "ace", "cat"):
+        return shown
+    if named in (None, "text", "csv", "conll") and shown in ("tbf", "conll"):
+        return shown
+    if named in (None, "text", "csv", "conll") and _is_bio(head):
+        return "bio"
+    if named is None:
+        return shown or ("csv" if _has_header(head, source.options.text_field) else "text")
+    return shown or named if named == "text" else named
+
+
+def _json_dialect(head: str, source: Source) -> str:
+    if source.options.text_field is None:
+        if _CASIE.search(head) and _CONTENT_KEY.search(head):
+            return "casie"
+        if _MAVEN.search(head) and not _TEXT_KEY.search(head.lstrip().partition("\n")[0]):
+            return "maven"
+    return "jsonl"
+
+
+def _is_bio(head: str) -> bool:
+    lines = [line for line in head[:2000].splitlines() if line.strip()][: None if len(head) < 2000 else -1]
+    rows = [line for line in lines if not line.startswith(("# ", "-DOCSTART-"))]
+    if len(rows) < 2:
+        return head.startswith("-DOCSTART-")
+    tags = {row.split()[-1] for row in rows}
+    is_regular = len({len(row.split()) for row in rows}) == 1 and all(map(_BIO_LINE.fullmatch, rows))
+    return is_regular and (any("-" in tag for tag in tags) or ("O" in tags and len(rows) > 2))
+
+
+def _has_header(head: str, text_field: str | None) -> bool:
+    """Say whether a nameless input begins with the header of a table."""
+    cells = [cell.strip('" \r').casefold() for cell in re.split("[,;\t]", head.partition("\n")[0])]
+    if text_field is not None:
+        return text_field.casefold() in cells
+    return len(cells) > 1 and "text" in cells and all(cell.count(" ") < 2 for cell in cells)

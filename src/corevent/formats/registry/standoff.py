@@ -1,0 +1,51 @@
+"""Checking stand-off annotations against the text that they point into."""
+
+from collections.abc import Sequence
+from typing import Any
+
+from corevent.document import Mention, Span
+from corevent.errors import InputError
+from corevent.formats.registry.source import Source
+from corevent.io.notes import shorten
+from corevent.text.offsets import Extent, covered, fits, nearby, recountings
+
+
+def locate(extents: Sequence[Extent], text: str, source: Source, origin: Source) -> list[tuple[Span, ...]]:
+    """Return the true spans of the extents that `source` lays on the text of `origin`.
+
+    Tools count characters in several ways. Another way is accepted only if it fits every extent.
+    """
+    wrong = [extent for extent in extents if not fits(extent, text)]
+    if not wrong:
+        return [extent.spans for extent in extents]
+    for how, recounted in recountings(extents, text, origin.had_bom):
+        if all(fits(extent, text) for extent in recounted):
+            source.notes.add(f"files whose offsets count {how} were mended", source.name)
+            return [extent.spans for extent in recounted]
+    mended = {extent: nearby(extent, text) for extent in wrong}
+    for extent, spans in mended.items():
+        if spans is None or not source.options.mend_offsets:
+            raise _mismatch(extent, text, source, origin, is_near=spans is not None)
+    source.notes.add("offsets that had slipped were mended", source.name, len(wrong))
+    return [mended.get(extent) or extent.spans for extent in extents]
+
+
+def mention_at(spans: Sequence[Span], **labels: Any) -> Mention:
+    """Make a mention of one span or several."""
+    return Mention(min(spans)[0], max(spans)[1], pieces=tuple(spans) if len(spans) > 1 else (), **labels)
+
+
+def _mismatch(extent: Extent, text: str, source: Source, origin: Source, *, is_near: bool) -> InputError:
+    offsets = ";".join(f"{start}-{end}" for start, end in extent.spans)
+    if any(start >= end for start, end in extent.spans):
+        return source.error(f"{extent.name} runs {offsets}, but must end after it starts.", extent.line)
+    if max(end for _, end in extent.spans) > len(text):
+        found = f"it runs {offsets} and {origin.path.name} has {len(text):,} characters"
+    else:
+        found = f'characters {offsets} of {origin.path.name} are "{shorten(covered(extent, text))}"'
+    cure = "The words are close by: --mend-offsets moves it there." if is_near else "Correct the offsets."
+    return source.error(
+        f'{extent.name} says "{shorten(extent.words)}", but {found}. '
+        f"The text may have been edited, or saved with other line ends, after it was annotated. {cure}",
+        extent.line,
+    )

@@ -1,0 +1,154 @@
+"""Writing documents to a file, a folder or standard output."""
+
+import os
+import re
+from collections.abc import Iterable, Iterator
+from dataclasses import replace
+from os import PathLike
+from pathlib import Path
+from typing import Any
+
+from corevent.document import Document
+from corevent.errors import CoreventError
+from corevent.formats import registry
+from corevent.formats.registry.layers import LAYERS, TEXT_MISSING
+from corevent.formats.registry.options import WriteOptions
+from corevent.formats.registry.output import Output
+from corevent.formats.registry.selection import select
+from corevent.io.discovery import STANDARD_STREAM, as_path
+from corevent.io.notes import some, warn
+from corevent.io.output import is_device, staged_folder, text_stream
+
+_SURROGATE = re.compile("[\ud800-\udfff]")
+
+
+def write(
+    documents: Iterable[Document], target: str | PathLike[str], *, format: str | None = None, **options: Any
+) -> None:
+    """Write documents, one at a time, to a file, a folder (brat), or "-" for standard output.
+
+    The format follows from the target's name unless `format` gives it. `options` are the fields of
+    `WriteOptions`. A file appears whole or not at all, and what the format cannot hold is warned of once.
+    """
+    chosen = WriteOptions.of(options)
+    name = check_target(target, format=format)
+    writer, path = registry.module(name), as_path(target)
+    output = Output(path.name.lower() + (".tsv" if str(format).lower() == "tsv" else ""), chosen)
+    watched = _watch(select(_checked(documents), **options), name, output)
+    try:
+        if name == "brat":
+            with staged_folder(path) as folder:
+                writer.write(watched, replace(output, folder=folder))
+                written = {file.name for file in folder.iterdir()}
+            _warn_of_leftovers(path, written)
+        else:
+            # In a JSON string, the backslash form of a lone surrogate is its proper escape.
+            with text_stream(path, errors="backslashreplace" if name == "jsonl" else "replace") as stream:
+                writer.write(watched, replace(output, stream=stream))
+    except BrokenPipeError:
+        raise
+    except OSError as error:
+        raise CoreventError(
+            f"{path}: cannot write it: {error.strerror or error}. It was left as it was."
+        ) from error
+    if output.lost:
+        warn(f"{name} cannot hold {_either(list(output.lost))}. Write JSONL to keep everything.")
+
+
+def check_target(
+    target: str | PathLike[str], *, format: str | None = None, inputs: Iterable[str | PathLike[str]] = ()
+) -> str:
+    """Make sure that `write` can write here without replacing one of `inputs`, and name the format."""
+    path = as_path(target)
+    try:
+        if format is None:
+            name = _format_of(path, os.fspath(target))
+        else:
+            name = "csv" if str(format).lower() == "tsv" else registry.writable(format)
+        problem = _folder_problem(path) if name == "brat" else _file_problem(path)
+        if problem is None and not is_device(path) and path.exists():
+            problem = _overwriting(path.resolve(), inputs)
+    except OSError as error:
+        problem = f"cannot write it: {error.strerror}. Choose another place."
+    if problem is not None:
+        raise CoreventError(f"{'standard output' if path == STANDARD_STREAM else path}: {problem}")
+    return name
+
+
+def _format_of(path: Path, typed: str) -> str:
+    if path.name.lower().removesuffix(".gz").endswith((".html", ".htm")):
+        return "html"
+    if (name := registry.by_name(path.name)) in registry.WRITABLE and name != "brat":
+        return name
+    if is_device(path):
+        return "jsonl"
+    if (path / "annotation.conf").exists() or typed.endswith(("/", os.sep)):
+        return "brat"
+    raise CoreventError(
+        f"{path}: the name does not say which format to write. End it in .jsonl, .csv, .tsv, .html, .tbf, "
+        ".conll, .bio, or / for a brat folder; or name the format with --to."
+    )
+
+
+def _file_problem(path: Path) -> str | None:
+    if is_device(path):
+        return None
+    folder = path.resolve().parent
+    if path.is_dir():
+        return "this is a folder. Name a file inside it."
+    if not folder.is_dir():
+        return f"there is no folder {path.parent}. Make it first."
+    if not os.access(folder, os.W_OK | os.X_OK) or (path.exists() and not os.access(path, os.W_OK)):
+        return "there is no permission to write here. Choose another place."
+    return None
+
+
+def _folder_problem(path: Path) -> str | None:
+    nearest = next((place for place in [path, *path.absolute().parents] if place.exists()), path)
+    if is_device(path) or not nearest.is_dir():
+        return "brat is written as a folder of files. Name a folder with -o."
+    if not os.access(nearest, os.W_OK | os.X_OK):
+        return "there is no permission to write here. Choose another place."
+    return None
+
+
+def _overwriting(path: Path, inputs: Iterable[str | PathLike[str]]) -> str | None:
+    for given in map(Path, inputs):
+        if given != STANDARD_STREAM and path in (resolved := given.resolve(), resolved.parent):
+            return f"writing here would replace the input {given}. Choose another name for the output."
+    return None
+
+
+def _warn_of_leftovers(target: Path, written: set[str]) -> None:
+    if earlier := sorted(path.name for path in target.glob("*.ann") if path.name not in written):
+        warn(f"{target} also holds earlier documents, which were left there: {some(earlier)}")
+
+
+def _either(things: list[str]) -> str:
+    return " or ".join(filter(None, [", ".join(things[:-1]), things[-1]]))
+
+
+def _checked(documents: Any) -> Iterator[Document]:
+    for document in documents if isinstance(documents, Iterable) else [documents]:
+        if not isinstance(document, Document):
+            raise CoreventError(f"write takes corevent.Document objects, not {type(document).__name__}")
+        yield document
+
+
+def _watch(documents: Iterable[Document], name: str, output: Output) -> Iterator[Document]:
+    """Pass documents on, noting the layers that they have and the format lacks."""
+    lacking = [layer for key, layer in LAYERS.items() if key not in registry.module(name).HOLDS]
+    textless = 0
+    for document in documents:
+        textless += name != "tbf" and bool(document.extra.get(TEXT_MISSING))
+        for what, is_in in lacking:
+            if what not in output.lost and is_in(document):
+                output.lose(what)
+        if lacking and not document.text.isascii() and _SURROGATE.search(document.text):
+            output.lose("halves of surrogate pairs (written as ?)")
+        yield document
+    if textless:
+        warn(
+            f"documents that came without their texts were written with only their triggers: {textless:,}. "
+            "Name the folder of texts with --source-texts."
+        )

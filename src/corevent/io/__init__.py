@@ -1,0 +1,1 @@
+"""Bytes and files, knowing nothing of events: finding them, decoding them, and writing them whole."""

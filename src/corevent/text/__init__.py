@@ -1,0 +1,1 @@
+"""Sentences, tokens and offsets: functions of a text, which read no file."""
