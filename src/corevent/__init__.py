@@ -4,6 +4,7 @@ These names are the whole public interface.
 """
 
 import importlib
+import os
 from typing import TYPE_CHECKING, Any
 
 from corevent.document import Chain, Document, Mention
@@ -40,6 +41,9 @@ __all__ = [
     "train",
     "write",
 ]
+
+# onnxruntime reads this when it is imported, which no line above does. Worker processes inherit it.
+os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
 
 # Imported on first use, so that a program pays only for what it calls.
 _LAZY = {
