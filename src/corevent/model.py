@@ -3,9 +3,11 @@
 import hashlib
 import json
 from collections.abc import Mapping
-from dataclasses import asdict, dataclass, field
+from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
+
+from corevent.fingerprints import counted_fields
 
 FORMAT_VERSION = 1
 
@@ -45,7 +47,7 @@ class Model:
     @cached_property
     def fingerprint(self) -> str:
         """A digest that changes whenever the model does."""
-        digest = hashlib.sha256(json.dumps(asdict(self.manifest), sort_keys=True).encode())
+        digest = hashlib.sha256(json.dumps(counted_fields(self.manifest), sort_keys=True).encode())
         for name in sorted(self.files):
             digest.update(name.encode())
             digest.update(self.files[name])

@@ -8,6 +8,7 @@ from dataclasses import dataclass, field
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Extractor
+from corevent.fingerprints import serialise
 from corevent.formats import Records, WriteOptions, select
 from corevent.formats.jsonl import to_line
 
@@ -105,7 +106,8 @@ def digest(records: Iterable[Record]) -> str:
     """Sum up records. An error's words are left out: they spell the file's path as the user typed it."""
     summed = hashlib.sha256()
     for record in records:
-        summed.update(ascii(record).encode() if isinstance(record, Document) else b"error")
+        spelt = serialise(record) if isinstance(record, Document) else "error"
+        summed.update(spelt.encode("ascii", "backslashreplace"))
     return summed.hexdigest()[:16]
 
 

@@ -6,7 +6,7 @@ import os
 import warnings
 from collections.abc import Iterable
 from contextlib import suppress
-from dataclasses import asdict, fields
+from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
@@ -15,6 +15,7 @@ from corevent.batch.summary import Summary
 from corevent.document import label_key
 from corevent.errors import CoreventError, CoreventWarning
 from corevent.extractor import Extractor
+from corevent.fingerprints import counted_fields
 from corevent.formats import ReadOptions, WriteOptions
 from corevent.formats.registry.layers import NULL_TYPE
 from corevent.io.discovery import STANDARD_STREAM
@@ -80,6 +81,7 @@ def describe(
     """Name everything that the output depends on, as a refusal to resume will name it.
 
     The workers and `on_error` are left out, since the finished documents do not depend on them.
+    An option added here must be None when it is not given, as it is for a run that never knew it.
     """
     extractor = annotator.extractor
     options = {
@@ -90,8 +92,8 @@ def describe(
         "keep_labels": annotator.keep_labels,
         "from": source,
         "to": target,
-        **asdict(reading),
-        **asdict(annotator.writing),
+        **counted_fields(reading),
+        **counted_fields(annotator.writing),
     }
     # A limit may be raised to get past the record that stopped the run.
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name[:4] != "max_"}

@@ -140,7 +140,8 @@ class Journal:
     def _check(self, header: dict[str, Any]) -> None:
         if header.get("format_version") != FORMAT_VERSION or not isinstance(header.get("job"), dict):
             raise self.refusal("the version of corevent")
-        if changed := [name for name, value in self._job.items() if header["job"].get(name) != value]:
+        then, now = header["job"], self._job
+        if changed := [name for name in now | then if then.get(name) != now.get(name)]:
             raise self.refusal(" and ".join(changed))
 
     def _next_finished(self) -> Finished | None:

@@ -11,6 +11,7 @@ from safetensors.torch import load_file, save_file
 
 from corevent.document import Document
 from corevent.errors import CoreventError
+from corevent.fingerprints import serialise
 
 _VERSION = 1
 
@@ -47,7 +48,7 @@ def checkpoint(folder: str | None, stage: str, documents: Sequence[Document], se
     """Name the checkpoint of one stage of the run that has these documents and settings."""
     if folder is None:
         return Checkpoint(None)
-    digest = hashlib.sha256(repr(settings).encode())
+    digest = hashlib.sha256(serialise(settings).encode())
     for document in documents:
-        digest.update(repr(document).encode())
+        digest.update(serialise(document).encode())
     return Checkpoint(Path(folder) / f"{stage}-{_VERSION}-{digest.hexdigest()[:16]}.safetensors")

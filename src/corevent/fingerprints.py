@@ -1,0 +1,56 @@
+"""What is hashed to tell that a run resumes the same work. Stored runs hold the digests, so it is frozen.
+
+The fields of format 1 always count, in this order. A later field counts only away from its default.
+"""
+
+from dataclasses import MISSING, Field, fields, is_dataclass
+from typing import Any
+
+_FORMAT_1 = {
+    "Document": "text mentions id annotated extra",
+    "Mention": "start end text type realis chain score pieces typed extra",
+    "Manifest": "system types realis chains settings parameters resources data dev_scores versions format_version",
+    "Schedule": "epochs learning_rate batch_subwords window_subwords seed word_dropout adversarial",
+    "ReadOptions": "text_field id_field encoding allow_repeated_ids event_types coreference_relation "
+    "source_texts token_tables skip_quotes mend_offsets unchecked_mentions",
+    "WriteOptions": "only_type only_realis rows token_tables",
+}
+
+
+def counted_fields(record: Any) -> dict[str, Any]:
+    """Return the fields of a dataclass that count, by name.
+
+    Format 1 kept a JSONL key such as `date` in `extra`, so a later field counts as that key. A reader
+    that fills the field must leave the key in `extra`, since the order of the keys was hashed too.
+    """
+    names = next(
+        (_FORMAT_1[kind.__name__] for kind in type(record).__mro__ if kind.__name__ in _FORMAT_1), ""
+    )
+    counted = {name: getattr(record, name) for name in names.split()}
+    for field in fields(record):
+        if field.name not in counted and (value := getattr(record, field.name)) != _default(field):
+            if "extra" not in counted:
+                counted[field.name] = value
+            elif field.name not in counted["extra"]:
+                counted["extra"] = {**counted["extra"], field.name: _Serialised(serialise(value))}
+    return counted
+
+
+def serialise(value: Any) -> str:
+    """Spell a value as `repr` did in format 1."""
+    if is_dataclass(value):
+        spelt = ", ".join(f"{name}={serialise(each)}" for name, each in counted_fields(value).items())
+        return f"{type(value).__qualname__}({spelt})"
+    if type(value) is tuple:
+        return f"({', '.join(map(serialise, value))}{',' * (len(value) == 1)})"
+    return repr(value)
+
+
+class _Serialised(str):
+    __repr__ = str.__str__
+
+
+def _default(field: Field[Any]) -> Any:
+    if field.default_factory is not MISSING:
+        return field.default_factory()
+    return None if field.default is MISSING else field.default
