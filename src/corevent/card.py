@@ -32,7 +32,7 @@ for event in extractor("Rebels attacked the port. The attack killed four guards.
     print([mention.text for mention in event], event.type, event.realis)
 ```
 
-It follows its training data's notion of an event, and will do worse on other kinds of text.
+It follows its training data's annotation scheme, and will do worse on other kinds of text.
 The dev set guided training, so its scores are likely to be higher than a test set's.
 """
 

@@ -5,7 +5,7 @@ from types import ModuleType
 
 
 class CoreventError(Exception):
-    """A mistake that the user can mend. The message names the place and the cure."""
+    """A mistake that the user can correct. The message names the place and the fix."""
 
 
 class InputError(CoreventError):
@@ -21,7 +21,7 @@ class InputError(CoreventError):
 
 
 class CoreventWarning(UserWarning):
-    """Something was mended or left out, and the work went on."""
+    """Something was corrected or left out, and the work went on."""
 
 
 def require(module: str, *, extra: str) -> ModuleType:

@@ -20,6 +20,7 @@ from typing import Any, get_args, get_origin
 from corevent import card
 from corevent.errors import CoreventError
 from corevent.hub import Repository
+from corevent.io.atomic import staged_folder
 from corevent.model import FORMAT_VERSION, Manifest, Model
 
 EMBEDDED = Path(__file__).parent / "models" / "default"
@@ -27,7 +28,7 @@ MANIFEST = "manifest.json"
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
 _ID_FORM = "a Hugging Face repository is named as owner/name"
-_MEND = "Copy, download or train the model again."
+_FIX = "Copy, download or train the model again."
 # What file managers leave in any folder that they show.
 _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
@@ -45,8 +46,8 @@ def open_model(source: str | PathLike[str] | None = None, *, revision: str | Non
     may_be_repository = isinstance(source, str) and _REPOSITORY.fullmatch(source)
     if may_be_repository and (revision is not None or not isdir(folder.parent)):
         return _read(str(source), Repository(str(source), revision).fetch)
-    cure = "for the Hugging Face repository of that name, give a revision" if may_be_repository else _ID_FORM
-    raise CoreventError(f"there is no model folder {folder}.{_suggestion(folder)} Check the path; {cure}.")
+    fix = "for the Hugging Face repository of that name, give a revision" if may_be_repository else _ID_FORM
+    raise CoreventError(f"there is no model folder {folder}.{_suggestion(folder)} Check the path; {fix}.")
 
 
 def check_target(target: str | PathLike[str]) -> None:
@@ -67,7 +68,6 @@ def check_target(target: str | PathLike[str]) -> None:
 def save(model: Model, target: str | PathLike[str]) -> None:
     """Write a model's folder whole or not at all, in place of any earlier model there."""
     check_target(target)
-    folder = Path(realpath(_path(target)))
     digests = {name: _digest(name, model.files[name]) for name in sorted(model.files)}
     stored = asdict(model.manifest) | {"files": digests}
     contents = {
@@ -76,19 +76,11 @@ def save(model: Model, target: str | PathLike[str]) -> None:
         MANIFEST: (json.dumps(stored, indent=1) + "\n").encode(),
     }
     try:
-        folder.parent.mkdir(parents=True, exist_ok=True)
-        with tempfile.TemporaryDirectory(prefix=".corevent-", dir=folder.parent) as scratch:
-            new, old = Path(scratch, "new"), Path(scratch, "old")
+        with staged_folder(_path(target), merge=False) as folder:
             for name, content in contents.items():
-                _write(new / _inside(name, str(target)), content)
-            try:
-                if folder.exists():
-                    folder.rename(old)
-                new.rename(folder)
-            except BaseException:
-                if old.exists() and not folder.exists():
-                    old.rename(folder)
-                raise
+                path = folder / _inside(name, str(target))
+                path.parent.mkdir(parents=True, exist_ok=True)
+                path.write_bytes(content)
     except OSError as error:
         raise _unwritable(target, error) from error
 
@@ -100,21 +92,21 @@ def _path(given: object) -> Path:
 
 
 def _read(place: str, locate: Callable[[str], Path]) -> Model:
-    def content(name: str, cure: str) -> bytes:
+    def content(name: str, fix: str) -> bytes:
         try:
             return locate(name).read_bytes()
         except FileNotFoundError:
-            raise CoreventError(f"{place} has no {name}. {cure}") from None
+            raise CoreventError(f"{place} has no {name}. {fix}") from None
         except OSError as error:
-            raise CoreventError(f"{place}: cannot read {name}: {error.strerror}. {_MEND}") from error
+            raise CoreventError(f"{place}: cannot read {name}: {error.strerror}. {_FIX}") from error
 
     stored = content(MANIFEST, "It is not a corevent model: give a folder that `corevent train` wrote.")
     manifest, digests = _parse(stored, place)
-    files = {name: content(name, f"The model is incomplete. {_MEND}") for name in digests}
+    files = {name: content(name, f"The model is incomplete. {_FIX}") for name in digests}
     for name, digest in digests.items():
         if digest is not None and digest != _digest(name, files[name]):
             raise CoreventError(
-                f"{place}: {name} is damaged: its digest is not the one in {MANIFEST}. {_MEND}"
+                f"{place}: {name} is damaged: its digest is not the one in {MANIFEST}. {_FIX}"
             )
     return Model(manifest, files)
 
@@ -124,7 +116,7 @@ def _parse(content: bytes, place: str) -> tuple[Manifest, dict[str, str | None]]
     try:
         stored = json.loads(content)
     except (ValueError, RecursionError) as error:
-        raise CoreventError(f"{place}: {MANIFEST} is damaged: {error}. {_MEND}") from error
+        raise CoreventError(f"{place}: {MANIFEST} is damaged: {error}. {_FIX}") from error
     version = stored.get("format_version") if isinstance(stored, dict) else None
     if type(version) is not int or version < 1:
         raise CoreventError(f"{place} is not a corevent model: its {MANIFEST} has no valid format_version.")
@@ -137,7 +129,7 @@ def _parse(content: bytes, place: str) -> tuple[Manifest, dict[str, str | None]]
     kinds = {field.name: field.type for field in fields(Manifest) if field.name in stored}
     for name, kind in (kinds | {"system": str, "files": dict[str, str | None]}).items():
         if not _is(stored.get(name), kind):
-            raise CoreventError(f'{place}: {MANIFEST} is damaged: "{name}" is missing or malformed. {_MEND}')
+            raise CoreventError(f'{place}: {MANIFEST} is damaged: "{name}" is missing or malformed. {_FIX}')
     digests = {_inside(name, place): digest for name, digest in stored["files"].items()}
     return Manifest(**{name: stored[name] for name in kinds}), digests
 
@@ -189,14 +181,6 @@ def _check_replaceable(folder: Path, place: str) -> None:
             f"saving replaces the whole folder, and {place} is the working folder or a mounted drive. "
             "Name a new folder inside it."
         )
-
-
-def _write(path: Path, content: bytes) -> None:
-    path.parent.mkdir(parents=True, exist_ok=True)
-    with path.open("wb") as stream:
-        stream.write(content)
-        stream.flush()
-        os.fsync(stream.fileno())
 
 
 def _unwritable(folder: str | PathLike[str], error: OSError) -> CoreventError:

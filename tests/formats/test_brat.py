@@ -95,14 +95,14 @@ def test_offsets_counted_another_way_are_mended(tmp_path, text, annotations, how
     assert (triggers(document), document.text) == (["raid"], text.removeprefix("\ufeff"))
 
 
-def test_a_slipped_offset_is_mended_only_on_request(tmp_path):
+def test_a_slipped_offset_is_corrected_only_on_request(tmp_path):
     path = pair(tmp_path, "\nT4\tEvent 8 16\tattacked\n")
     message = (
         'day.ann, line 2: T4 says "attacked", but characters 8-16 of day.txt are "ttacked.".*--mend-offsets'
     )
     with pytest.raises(CoreventError, match=message):
         corevent.read(path)
-    with pytest.warns(CoreventWarning, match="mended: 1"):
+    with pytest.warns(CoreventWarning, match="corrected: 1"):
         assert corevent.read(path, mend_offsets=True)[0].mentions[0].start == 7
 
 

@@ -8,7 +8,9 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 import corevent
-from corevent import CoreventError
+from corevent import CoreventError, CoreventWarning
+from corevent.formats import ReadOptions
+from corevent.formats.registry.source import Source
 from tests.formats.samples import save
 
 TEXTS = [
@@ -22,6 +24,7 @@ TEXTS = [
 ]
 
 
+@pytest.mark.filterwarnings("ignore:files that are not UTF-8")
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
 @pytest.mark.parametrize("text", TEXTS, ids=range(len(TEXTS)))
 def test_text_is_the_same_in_every_encoding(tmp_path, text, encoding):
@@ -53,15 +56,29 @@ def test_a_named_encoding_is_used(tmp_path):
         corevent.read(path, encoding="klingon")
 
 
-@pytest.mark.parametrize("first", ["It’s fine.\n", "\ufeffFine.\n"])
-def test_a_bad_byte_in_utf8_is_named_by_its_line(tmp_path, first):
-    with pytest.raises(CoreventError, match=r"a.txt, line 2: .*--encoding"):
-        corevent.read(save(tmp_path / "a.txt", first.encode() + b"caf\xe9\n"))
+@pytest.mark.parametrize(("lines", "encoding"), [(1, "utf-8"), (20_000, None)])
+def test_a_bad_byte_in_utf8_is_named_by_its_line(tmp_path, lines, encoding):
+    path = save(tmp_path / "a.txt", "It’s fine.\n".encode() * lines + b"caf\xe9\n")
+    with pytest.raises(CoreventError, match=rf"a.txt, line {lines + 1}: .*--encoding"):
+        corevent.read(path, encoding=encoding)
 
 
-def test_utf8_after_windows_1252_is_refused_not_garbled(tmp_path):
-    with pytest.raises(CoreventError, match="--encoding"):
-        corevent.read(save(tmp_path / "a.txt", b"caf\xe9 " * 40_000 + "It’s".encode()))
+@pytest.mark.parametrize("content", ["café".encode("mac-roman"), "It’s ".encode() + b"caf\xe9"])
+def test_a_guess_of_windows_1252_is_never_silent(tmp_path, content):
+    with pytest.warns(CoreventWarning, match=r"read as Windows-1252 \(--encoding .*a.txt"):
+        corevent.read(save(tmp_path / "a.txt", content))
+
+
+@given(
+    lines=st.lists(st.text("a é\r\x85\u2028😀", max_size=6), min_size=1),
+    encoding=st.sampled_from(["utf-8", "utf-16"]),
+)
+def test_only_line_feeds_end_lines_and_a_long_one_spoils_no_other(tmp_path, lines, encoding):
+    path = save(tmp_path / "a.txt", "".join(f"{line}\n" for line in lines).encode(encoding))
+    read = [line for _, line in Source(path, ReadOptions(max_line_length=3)).raw_lines()]
+    assert [line if isinstance(line, str) else None for line in read] == [
+        f"{line}\n" if len(line) <= 3 else None for line in lines
+    ]
 
 
 @pytest.mark.parametrize(

@@ -65,7 +65,7 @@ def test_mistakes_in_the_call_are_refused_at_once(tmp_path):
 
 
 def test_records_go_on_after_errors_and_tell_their_progress(tmp_path):
-    lines = '{"text": "It’s"}\n{broken\n'.encode() + b'{"text": "\xe9"}\n{"text": "d"}\n'
+    lines = '{"text": "It’s"}\n{broken\n'.encode() + b'{"text": "\x81"}\n{"text": "d"}\n'
     paths = [
         save(tmp_path / "a.jsonl", lines),
         save(tmp_path / "b.txt", b"\0\0"),

@@ -54,14 +54,14 @@ def warn_of_unknown_types(annotator: Annotator) -> None:
     known = {label_key(label): label for label in labels}
     for label in () if annotator.keep_labels else annotator.writing.only_type:
         if label_key(label) not in known:
-            cure = "".join(
+            fix = "".join(
                 f" Did you mean {known[key]}?"
                 for key in difflib.get_close_matches(label_key(label), known, 1)
             )
             for name, others in extractor.manifest.types.items():
                 if label_key(label) in map(label_key, others):
-                    cure = f" It does with --types {name}."
-            message = f"the model does not predict the type {label}.{cure} `corevent info` lists its types."
+                    fix = f" It does with --types {name}."
+            message = f"the model does not predict the type {label}.{fix} `corevent info` lists its types."
             warnings.warn(message, CoreventWarning, stacklevel=3)
 
 

@@ -19,6 +19,7 @@ from typing import Any, BinaryIO, Self
 
 from corevent.batch.chunks import Finished
 from corevent.errors import CoreventError, CoreventWarning
+from corevent.io.atomic import put_in_place
 
 FORMAT_VERSION = 1
 
@@ -100,11 +101,8 @@ class Journal:
     def become_output(self) -> None:
         """Rename the documents to the output, which is all that is left to do when that is plain JSONL."""
         with self._disk():
-            os.fsync(self._documents.fileno())
             self._documents.close()
-            if self.output.exists():
-                shutil.copymode(self.output, self.folder / "documents")
-            (self.folder / "documents").replace(self.output)
+            put_in_place(self.folder / "documents", self.output)
 
     def refusal(self, changed: str) -> CoreventError:
         """Make the error for a job that is not the one that was interrupted."""

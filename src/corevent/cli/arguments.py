@@ -9,6 +9,10 @@ from corevent.formats import READABLE, WRITABLE, ReadOptions, WriteOptions
 
 MODEL_HELP = "A model's folder, or a Hugging Face repository. Default: the embedded model."
 
+Output = Annotated[
+    str | None,
+    typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
+]
 SourceFormat = Annotated[
     str | None,
     typer.Option(

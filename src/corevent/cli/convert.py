@@ -6,7 +6,7 @@ from typing import Annotated, Any
 import typer
 
 from corevent import formats
-from corevent.cli.arguments import Quiet, SourceFormat, TargetFormat, reading_flags, writing_flags
+from corevent.cli.arguments import Output, Quiet, SourceFormat, TargetFormat, reading_flags, writing_flags
 from corevent.cli.reporting import messages
 from corevent.display.progress import ConsoleProgress
 from corevent.display.wording import counted
@@ -21,10 +21,7 @@ def convert(
         list[str], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
     ],
     *,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
-    ] = None,
+    output: Output = None,
     quiet: Quiet = False,
     source_format: SourceFormat = None,
     target_format: TargetFormat = None,

@@ -13,6 +13,7 @@ import typer
 from corevent import batch
 from corevent.cli.arguments import (
     MODEL_HELP,
+    Output,
     Quiet,
     Revision,
     SourceFormat,
@@ -43,10 +44,7 @@ def extract(
     text: Annotated[
         str | None, typer.Option("--text", metavar="TEXT", help="A text to read, in place of files.")
     ] = None,
-    output: Annotated[
-        str | None,
-        typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
-    ] = None,
+    output: Output = None,
     quiet: Quiet = False,
     model: Annotated[str | None, _model("--model", "-m", metavar="MODEL", help=MODEL_HELP)] = None,
     revision: Revision = None,
@@ -104,20 +102,15 @@ def extract(
     viewed = output is None and target_format is None
     target = "-" if output is None else output
     if text is not None:
-        if not viewed:
-            write(
-                [extractor(text)],
-                target,
-                format=target_format,
-                **writing,
-                token_tables=reading.get("token_tables"),
-            )
-            return
-        for document in select([extractor(text)], **writing):
-            show(document, results())
+        if viewed:
+            for document in select([extractor(text)], **writing):
+                show(document, results())
+        else:
+            tables = reading.get("token_tables")
+            write([extractor(text)], target, format=target_format, token_tables=tables, **writing)
         return
     if scheduler is not None:
-        logging.disable()  # Dask logs a traceback for each failure that is also raised, or mended.
+        logging.disable()  # Dask logs a traceback for each failure that is also raised, or recovered from.
     # Results on the terminal show their own progress, and a bar would mingle with a pipe's output.
     on_screen = target == "-" and sys.stdout.isatty()
     with ConsoleProgress(messages(quiet), bar=target != "-") as progress:

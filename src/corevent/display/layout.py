@@ -8,6 +8,7 @@ from itertools import pairwise
 
 from corevent.display.wording import triggers
 from corevent.document import Chain, Document, Mention, Span
+from corevent.text.sentences import sentence_spans
 
 Notes = Callable[[Mention], tuple[str, ...]]
 
@@ -15,7 +16,6 @@ Notes = Callable[[Mention], tuple[str, ...]]
 _FIRST_HUE, _HUE_STEP = 40, 137.5
 _LEADING, _TRAILING = re.compile(r"[^\w\s]{0,3}\Z"), re.compile(r"[^\w\s]{0,3}")
 _LINE_END = re.compile(r"\n(?!\Z)")
-_SENTENCE_END = re.compile(rf"""{_LINE_END.pattern}|[a-z\d]{{3}}[.!?]["”’]? +(?=["“‘]?[A-Z])""")
 
 
 @dataclass(frozen=True, slots=True)
@@ -94,9 +94,14 @@ class Side:
 def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
     """Yield the text line by line or, to keep several sides level, sentence by sentence with a cell each."""
     texts = [side.document.text for side in sides]
-    pattern = _LINE_END if len(sides) == 1 else _SENTENCE_END
-    ends = [found.end() for found in pattern.finditer(texts[0])] if len(set(texts)) == 1 else []
-    cuts = [end for end in ends if all(side.can_cut(end) for side in sides)]
+    ends = {found.end() for found in _LINE_END.finditer(texts[0])}
+    if len(sides) > 1:
+        ends |= {start for start, _ in sentence_spans(texts[0])[1:]}
+    cuts = (
+        sorted(end for end in ends if all(side.can_cut(end) for side in sides))
+        if len(set(texts)) == 1
+        else []
+    )
     for start, end in pairwise([0, *cuts, max(map(len, texts))]):
         yield [side.line(start, end) for side in sides]
 

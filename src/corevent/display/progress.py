@@ -1,7 +1,6 @@
 """Progress for a person: a bar on a terminal, and now and then a plain line in a log."""
 
-from dataclasses import dataclass
-from time import monotonic
+from functools import cached_property
 from typing import TYPE_CHECKING, Self
 
 from rich.console import Console
@@ -11,7 +10,8 @@ from corevent.display.safe import one_line, printable
 from corevent.progress import Progress
 
 if TYPE_CHECKING:
-    from rich.live import Live
+    from rich.progress import Progress as Bars
+    from rich.progress import Task
 
 _BAR_SECONDS = 0.2
 # A log gets its first line soon, and later ones ever more seldom.
@@ -26,21 +26,6 @@ def duration(seconds: float) -> str:
     return f"{minutes} min {rest:02} s" if minutes < 60 else f"{minutes // 60} h {minutes % 60:02} min"
 
 
-@dataclass
-class _Task:
-    began: float
-    next_shown: float
-    logged: bool = False
-    first: tuple[float, float] | None = None
-    """When a share was first known, and that share: a resumed task does not begin at nothing."""
-
-    def time_left(self, share: float, now: float) -> str | None:
-        if self.first is None or not self.first[1] < share < 1:
-            return None
-        then, before = self.first
-        return f"{duration((now - then) * (1 - share) / (share - before))} left"
-
-
 class ConsoleProgress(Progress):
     """Shows progress on a console, and takes its bar away when the `with` block ends.
 
@@ -51,16 +36,33 @@ class ConsoleProgress(Progress):
     def __init__(self, console: Console, *, bar: bool = True) -> None:
         self._console = console
         self._bar = bar and console.is_interactive and console.file.isatty()
-        self._live: Live | None = None
-        self._tasks: dict[str, _Task] = {}
+        self._began: dict[str, float] = {}
+        self._shown: dict[str, Task] = {}
+
+    @cached_property
+    def _bars(self) -> "Bars":
+        """Made on first use, because importing it would add a twentieth to a short run."""
+        from rich import progress
+
+        return progress.Progress(
+            progress.TextColumn("{task.description}", "bold", markup=False),
+            progress.BarColumn(24),
+            progress.TextColumn("{task.fields[words]}", markup=False),
+            console=self._console,
+            auto_refresh=False,
+            transient=True,
+            redirect_stdout=False,
+            redirect_stderr=False,
+            speed_estimate_period=3600,
+            disable=not self._bar,
+        )
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        if self._live is not None:
-            self._live.stop()
-            self._live = None
+        if self._shown:
+            self._bars.stop()
 
     def note(self, message: str) -> None:
         """Print a line that stays, above the bar."""
@@ -72,47 +74,34 @@ class ConsoleProgress(Progress):
             self.update(task, done / total, f"{done:,} of {total:,}")
             return
         self.__exit__()
-        if (over := self._tasks.pop(task, None)) and over.logged:
-            self.note(f"{task}: done in {duration(monotonic() - over.began)}")
+        began = self._began.pop(task, 0)
+        if (over := self._shown.pop(task, None)) is not None:
+            self._bars.remove_task(over.id)
+            if not self._bar:
+                self.note(f"{task}: done in {duration(self._console.get_time() - began)}")
 
     def update(self, name: str, share: float | None, detail: str) -> None:
         """Show the share of a task that is done, if it is known, with some words and the time left."""
-        now = monotonic()
-        if name not in self._tasks:
-            self._tasks[name] = _Task(now, now if self._bar else now + _LOG_SECONDS[0])
-        task = self._tasks[name]
-        if task.first is None and share is not None:
-            task.first = now, share
-        if now < task.next_shown:
+        now = self._console.get_time()
+        elapsed = now - self._began.setdefault(name, now)
+        if not self._bar and elapsed < _LOG_SECONDS[0]:
             return
-        parts = [detail] if share is None else [f"{share:.0%}", detail, task.time_left(share, now)]
-        words = ", ".join(filter(None, parts))
+        bars = self._bars
+        if name not in self._shown:
+            bars.add_task(one_line(name, encoding=self._console.encoding), total=None, words="", due=now)
+            self._shown[name] = bars.tasks[-1]
+        task = self._shown[name]
+        if share is not None:
+            bars.update(task.id, total=1, completed=share)
+        if now < task.fields["due"]:
+            return
+        left = f", {duration(task.time_remaining)} left" if task.time_remaining else ""
+        words = detail if share is None else f"{share:.0%}, {detail}{left}"
         if self._bar:
-            self._draw(name, share, words)
-            task.next_shown = now + _BAR_SECONDS
+            for other in bars.tasks:
+                other.visible = other is task
+            bars.start()
+            bars.update(task.id, words=words, due=now + _BAR_SECONDS, refresh=True)
         else:
             self.note(f"{name}: {words}")
-            task.logged = True
-            task.next_shown = now + min(now - task.began, _LOG_SECONDS[1])
-
-    def _draw(self, name: str, share: float | None, words: str) -> None:
-        from rich.live import Live
-        from rich.progress_bar import ProgressBar
-        from rich.table import Table
-
-        name = one_line(name, encoding=self._console.encoding)
-        width = max(4, min(24, self._console.width - len(name) - 60))
-        row = Table.grid(padding=(0, 1))
-        row.add_row(
-            Text(name, "bold"), ProgressBar(None if share is None else 1, share or 0, width), Text(words)
-        )
-        if self._live is None:
-            self._live = Live(
-                console=self._console,
-                auto_refresh=False,
-                transient=True,
-                redirect_stdout=False,
-                redirect_stderr=False,
-            )
-            self._live.start()
-        self._live.update(row, refresh=True)
+            bars.update(task.id, due=now + min(elapsed, _LOG_SECONDS[1]))

@@ -34,7 +34,7 @@ def _mentions(source: Source, record: Record, text: str) -> list[Mention]:
                 what = f"mentions more than {REACH} characters from their words were left out"
                 source.notes.add(what, source.name)
                 continue
-            source.notes.add("offsets that had slipped were mended", source.name, spans != stated)
+            source.notes.add("offsets that had slipped were corrected", source.name, spans != stated)
             realis = member(event, "realis", str, "").replace("General", "Generic")
             subtype = member(event, "subtype", str, "") or None
             mentions.append(mention_at(spans, type=subtype, realis=read_realis(realis), chain=chain))

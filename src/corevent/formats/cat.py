@@ -55,7 +55,7 @@ def _mention(element: Element, runs: Runs, spans: list[Span], chain: int) -> Men
     return mention_at(pieces, realis=_realis(element), chain=chain)
 
 
-def _events(tree: Tree, positions: dict[str | None, int]) -> dict[Element, Runs]:
+def _events(tree: Tree[Source], positions: dict[str | None, int]) -> dict[Element, Runs]:
     """Find the event mentions, but not those with which MEANTIME wraps a coordination of others."""
     events = {
         element: _runs(tree, element, positions)
@@ -70,7 +70,7 @@ def _events(tree: Tree, positions: dict[str | None, int]) -> dict[Element, Runs]
     }
 
 
-def _runs(tree: Tree, element: Element, positions: dict[str | None, int]) -> Runs:
+def _runs(tree: Tree[Source], element: Element, positions: dict[str | None, int]) -> Runs:
     indices = set()
     for anchor in element.findall("token_anchor"):
         if anchor.get("t_id") not in positions:
@@ -82,7 +82,7 @@ def _runs(tree: Tree, element: Element, positions: dict[str | None, int]) -> Run
     return tuple(zip(firsts, lasts, strict=True))
 
 
-def _chains(tree: Tree, events: list[Element]) -> list[int]:
+def _chains(tree: Tree[Source], events: list[Element]) -> list[int]:
     """Mentions corefer when they point to one instance, itself a markable with no tokens."""
     markables = [*events, *tree.root.findall("Markables/*")]
     nodes = {element.get("m_id"): index for index, element in reversed(list(enumerate(markables)))}
@@ -113,7 +113,7 @@ def _regions(spans: list[Span], sentences: list[int], checked: set[int]) -> list
     return list(regions.values())
 
 
-def _checked_sentences(tree: Tree) -> set[int] | None:
+def _checked_sentences(tree: Tree[Source]) -> set[int] | None:
     """Say which sentences were annotated with care, or None if all were."""
     source = tree.source
     if "wikinews.org" in tree.root.get("url", ""):

@@ -50,7 +50,7 @@ def open_text(source: Source, declared: str | None) -> Source:
     return source.open(path)
 
 
-def _mentions(tree: Tree, raw: str, origin: Source) -> list[Mention]:
+def _mentions(tree: Tree[Source], raw: str, origin: Source) -> list[Mention]:
     hoppers = enumerate(tree.root.iter("hopper"))
     chains = {element: chain for chain, hopper in hoppers for element in hopper.findall("event_mention")}
     elements = list(tree.root.iter("event_mention"))
@@ -66,7 +66,7 @@ def _mentions(tree: Tree, raw: str, origin: Source) -> list[Mention]:
     ]
 
 
-def _extent(tree: Tree, element: Element) -> Extent:
+def _extent(tree: Tree[Source], element: Element) -> Extent:
     trigger = tree.child(element, "trigger")
     start = tree.number(trigger, "offset")
     span = start, start + tree.number(trigger, "length")

@@ -43,7 +43,9 @@ def member(record: Any, key: str, kind: type, default: Any = None) -> Any:
     if value is None and default is not None and isinstance(record, dict):
         return default
     if value is None:
-        raise CoreventError(f'an object lacks "{key}", {_KINDS[kind]}. Mend it, or check the format\'s name.')
+        raise CoreventError(
+            f'an object lacks "{key}", {_KINDS[kind]}. Correct it, or check the format\'s name.'
+        )
     if type(value := whole(value) if kind is int else value) is not kind:
         raise CoreventError(f'"{key}" must be {_KINDS[kind]}, not {shorten(json.dumps(value))}. Correct it.')
     return value
@@ -113,6 +115,6 @@ def _reason(error: Exception, source: TextFile) -> str:
         problem = error.msg.removesuffix(" at").removesuffix(" starting")
         return (
             f"this is not valid JSON ({problem[0].lower()}{problem[1:]} at column {error.colno}). "
-            "Mend or remove the line: each document is one JSON object."
+            "Correct or remove the line: each document is one JSON object."
         )
     return "a number here has too many digits. Put it in quotes."

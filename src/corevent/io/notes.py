@@ -8,7 +8,7 @@ from corevent.errors import CoreventWarning
 
 
 class Notes:
-    """What was mended or left out while reading."""
+    """What was corrected or left out while reading."""
 
     def __init__(self) -> None:
         self._counts: Counter[str] = Counter()

@@ -1,12 +1,13 @@
 """One input file, as text or as lines."""
 
+import codecs
 import gzip
 import io
 import sys
 import zlib
-from collections.abc import Generator, Iterator
-from contextlib import AbstractContextManager, ExitStack, contextmanager
-from functools import cached_property
+from collections.abc import Generator, Iterable, Iterator
+from contextlib import contextmanager, nullcontext
+from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
 from typing import Any, Protocol
@@ -14,6 +15,7 @@ from typing import Any, Protocol
 from corevent.errors import CoreventError, InputError
 from corevent.io import decoding
 from corevent.io.discovery import STANDARD_STREAM, stem_of
+from corevent.io.notes import Notes
 
 _BLOCK = 1 << 16
 _SNIFF = 1 << 12
@@ -21,6 +23,8 @@ _FREE_EXPANSION = 16 << 20
 
 _BINARY = "this is a binary file, not text. Save or export it as plain text, CSV or JSONL."
 _UNMARKED = " If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le."
+# Nearly any bytes pass for Windows-1252, so another encoding would be garbled in silence.
+_GUESSED = "files that are not UTF-8 were read as Windows-1252 (--encoding names another)"
 _UNDECODABLE = (
     "these bytes are not in the encoding of the text around them. "
     "Save the file as UTF-8, or name its encoding with --encoding."
@@ -46,15 +50,21 @@ class TextFile:
     `stem` is the id of a record that has none.
     """
 
-    def __init__(self, path: Path, options: Settings, stem: str | None = None) -> None:
+    def __init__(self, path: Path, options: Settings, stem: str | None, notes: Notes) -> None:
         self.path = path
         self.name = "standard input" if path == STANDARD_STREAM else str(path)
         self.stem = stem or stem_of(path)
         self.options = options
-        self.position = 0
+        self.notes = notes
         self.line: int | None = None
         self.had_bom = False
-        self._chunks = self._decode()
+        self._raw = _Stream(())
+        self._chunks = self._read()
+
+    @property
+    def position(self) -> int:
+        """How many of the file's bytes have been read."""
+        return self._raw.position
 
     def close(self) -> None:
         self._chunks.close()
@@ -68,13 +78,19 @@ class TextFile:
         limit, flag = getattr(self.options, option), option.replace("_", "-")
         return self.error(f"{what} is longer than {limit:,} characters. Raise the limit with --{flag}.", line)
 
-    def at(self, line: int | None) -> AbstractContextManager[None]:
-        """Give this place to any error raised inside, such as by `Document` or `Mention`."""
-        return _located(self, line)
+    @contextmanager
+    def at(self, line: int | None) -> Iterator[None]:
+        """Give this place to any error raised inside that has none."""
+        try:
+            yield
+        except InputError:
+            raise
+        except CoreventError as error:
+            raise self.error(str(error), line) from None
 
     @cached_property
     def head(self) -> str:
-        """The file's beginning, at least a block of it. Looking at them does not use them up."""
+        """The file's beginning, at least a block of it. Looking at it does not use it up."""
         head = ""
         while len(head) < _BLOCK and (chunk := next(self._chunks, None)) is not None:
             head += chunk
@@ -105,41 +121,35 @@ class TextFile:
 
     def raw_lines(self) -> Iterator[tuple[int, str | InputError]]:
         """Yield each line with its number and its end, or an error for a line that cannot be read."""
-        for number, line in enumerate(self._split(), 1):
+        end = "\r" if "\n" not in self.head and "\r" in self.head[:-1] else "\n"
+        # Encoded again, because the file's own encoding may be unknown until far into it.
+        blocks = (chunk.encode(errors="surrogatepass") for chunk in chain([self.head], self._chunks))
+        stream = io.TextIOWrapper(_Stream(blocks), "utf-8", "surrogatepass", newline=end)
+        limit = self.options.max_line_length
+        for number, line in enumerate(iter(partial(stream.readline, min(limit + 1, sys.maxsize)), ""), 1):
             self.line = number
-            if line is None:
+            if len(line) > limit and line[-1] != end:
                 yield number, self.too_long("the line", "max_line_length", number)
+                while line and line[-1] != end:
+                    line = stream.readline(_BLOCK)
             elif decoding.first_undecoded(line) is not None:
                 yield number, self.error(_UNDECODABLE, number)
             else:
                 yield number, line
 
-    def _split(self) -> Iterator[str | None]:
-        """Yield lines, and None for each that is too long, as soon as that is known."""
-        end = "\r" if "\n" not in self.head and "\r" in self.head[:-1] else "\n"
-        limit = self.options.max_line_length
-        parts: list[str] = []
-        length = 0
-        for chunk in chain([self.head], self._chunks):
-            for part in _lines_of(chunk, end):
-                was_within, ends = length <= limit, part[-1] == end
-                length += len(part) - ends
-                if length <= limit:
-                    parts.append(part)
-                    if ends:
-                        yield "".join(parts)
-                elif was_within:
-                    parts = []
-                    yield None
-                if ends:
-                    parts, length = [], 0
-        if parts:
-            yield "".join(parts)
-
-    def _decode(self) -> Generator[str, None, None]:
+    def _read(self) -> Generator[str, None, None]:
         try:
-            with ExitStack() as stack:
-                yield from decoding.decode(self._blocks(stack), self.options.encoding)
+            with (
+                nullcontext(_standard_input())
+                if self.path == STANDARD_STREAM
+                else self.path.open("rb") as file
+            ):
+                opening = file.read(_BLOCK)
+                self._raw = raw = _Stream(chain([opening], iter(partial(file.read1, _BLOCK), b"")))
+                if opening.startswith(b"\x1f\x8b"):
+                    yield from self._decoded(self._unzipped(gzip.GzipFile(fileobj=raw, mode="rb")))
+                else:
+                    yield from self._decoded(iter(partial(raw.read, _BLOCK), b""))
         except (gzip.BadGzipFile, EOFError, zlib.error) as error:
             raise self.error("the gzip file is damaged or cut short. Get a whole copy of it.") from error
         except UnicodeError as error:
@@ -147,14 +157,17 @@ class TextFile:
         except OSError as error:
             raise self.error(f"cannot read it: {error.strerror}. Check its name and permissions.") from error
 
-    def _blocks(self, stack: ExitStack) -> Iterator[bytes]:
-        file = (
-            _standard_input() if self.path == STANDARD_STREAM else stack.enter_context(self.path.open("rb"))
-        )
-        raw = _Counted(file, self)
-        if raw.opening.startswith(b"\x1f\x8b"):
-            return self._unzipped(gzip.GzipFile(fileobj=raw, mode="rb"))
-        return iter(lambda: raw.read(_BLOCK), b"")
+    def _decoded(self, blocks: Iterator[bytes]) -> Iterator[str]:
+        """Plain ASCII says nothing of the encoding, which is detected at the first block that is not."""
+        for block in blocks:
+            if self.options.encoding is None and block.isascii():
+                yield block.decode("ascii")
+                continue
+            following = next(blocks, b"")
+            if (encoding := self.options.encoding) is None:
+                encoding = decoding.detect(block + following, whole=not following)
+                self.notes.add(_GUESSED, self.name, encoding == "cp1252")
+            yield from codecs.iterdecode(chain([block, following], blocks), encoding, "surrogateescape")
 
     def _unzipped(self, stream: gzip.GzipFile) -> Iterator[bytes]:
         """Hold blocks back while the ratio is too high, so that a refusal need not wait for their parsing."""
@@ -173,37 +186,27 @@ class TextFile:
         yield from held
 
 
-class _Counted(io.RawIOBase):
-    """A binary stream that shows its first bytes, and tells its source how many were read."""
+class _Stream(io.RawIOBase):
+    """Blocks of bytes as a file to read."""
 
-    def __init__(self, file: Any, source: TextFile) -> None:
-        self.opening: bytes = file.read(_BLOCK)
-        self._file = file
-        self._source = source
+    name = ""
+
+    def __init__(self, blocks: Iterable[bytes]) -> None:
+        self._blocks = map(io.BytesIO, blocks)
+        self._current = io.BytesIO()
+        self.position = 0
+
+    def readable(self) -> bool:
+        return True
 
     def read(self, size: int = -1) -> bytes:
-        block = self.opening[:size] or self._file.read1(size)
-        self.opening = self.opening[size:]
-        self._source.position += len(block)
+        while not (block := self._current.read(size)) and (following := next(self._blocks, None)):
+            self._current = following
+        self.position += len(block)
         return block
-
-
-def _lines_of(chunk: str, end: str) -> list[str]:
-    *whole, rest = chunk.split(end)
-    return [line + end for line in whole] + ([rest] if rest else [])
 
 
 def _standard_input() -> Any:
     if sys.stdin is None:
         raise CoreventError("standard input is closed. Name a file instead.")
     return sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode())
-
-
-@contextmanager
-def _located(source: TextFile, line: int | None) -> Iterator[None]:
-    try:
-        yield
-    except InputError:
-        raise
-    except CoreventError as error:
-        raise source.error(str(error), line) from None

@@ -1,6 +1,6 @@
 """Parsing XML safely, and remembering the line of each element."""
 
-from typing import Any
+from typing import Any, Generic, TypeVar
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
 
@@ -10,11 +10,13 @@ from defusedxml.ElementTree import DefusedXMLParser
 from corevent.io.notes import shorten
 from corevent.io.source import TextFile
 
+File = TypeVar("File", bound=TextFile)
 
-class Tree:
+
+class Tree(Generic[File]):
     """A parsed file. Entities and external references are refused, never resolved."""
 
-    def __init__(self, source: TextFile) -> None:
+    def __init__(self, source: File) -> None:
         self.source = source
         self.lines: dict[Element, int] = {}
         parser = DefusedXMLParser(target=TreeBuilder(element_factory=self._element))
@@ -23,7 +25,9 @@ class Tree:
             parser.feed(source.text("max_line_length"))
             self.root: Element = parser.close()
         except ParseError as error:
-            reason = f"this is not well-formed XML ({ErrorString(error.code)}). Mend it, or get a whole copy."
+            reason = (
+                f"this is not well-formed XML ({ErrorString(error.code)}). Correct it, or get a whole copy."
+            )
             raise source.error(reason, error.position[0]) from None
         except DefusedXmlException:
             reason = "the XML declares an entity, which corevent never resolves. Write out its text instead."

@@ -57,10 +57,12 @@ class Alignment:
         if self.gold and len(unlinked) == len(self.gold):
             return overlap([], [])
         unlinked.update(left_out)
-        twins = {match.predicted: match.gold for match in aligned}
+        partners = {match.predicted: match.gold for match in aligned}
         key = _chains((g, item) for g, item in enumerate(self.gold) if g not in unlinked)
         response = _chains(
-            (twins.get(p, ~p), item) for p, item in enumerate(self.predicted) if twins.get(p) not in unlinked
+            (partners.get(p, ~p), item)
+            for p, item in enumerate(self.predicted)
+            if partners.get(p) not in unlinked
         )
         return overlap(key, response)
 

@@ -20,7 +20,7 @@ def tokens_of(documents: Sequence[Document], *, needed: bool) -> tuple[Tokens, s
             except (TypeError, ValueError):
                 raise CoreventError(
                     f"document {document.id!r}: {TOKENS} must list each token's start and end. "
-                    "Mend or remove it."
+                    "Correct or remove it."
                 ) from None
     if not needed:
         return None

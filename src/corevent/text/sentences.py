@@ -1,4 +1,4 @@
-"""The sentence splitter."""
+"""The sentences that users see: in tables, BIO and CoNLL files, and pages."""
 
 import re
 from itertools import pairwise

@@ -2,6 +2,10 @@
 
 Words carry no trace of spacing, line wrapping or the style of quotes and dashes, so the encoder
 reads `14 - year - old` as it reads `14-year-old`, and `[SEP]` as three ordinary words.
+
+This is a frozen feature of version-1 weights, which were trained on these words, traits and sentence
+numbers: any change here changes their predictions. The numbers are an input of the network, and are
+never shown. For the sentences of a text, use `sentences.sentence_spans`.
 """
 
 import re

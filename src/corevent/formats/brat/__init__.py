@@ -70,7 +70,7 @@ def _parse(source: Source) -> _Annotations:
         if not _add(found, id, rest, number):
             shape = _SHAPES.get(id[0], "R1<tab>Coreference Arg1:E1 Arg2:E2")
             raise source.error(
-                f'"{shorten(line)}" is not a line of brat, such as "{shape}". Mend it.', number
+                f'"{shorten(line)}" is not a line of brat, such as "{shape}". Correct it.', number
             )
     for id, number in found.references:
         if id not in found.ids:

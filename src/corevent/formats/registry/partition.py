@@ -1,4 +1,4 @@
-"""Closing pairwise links into chains."""
+"""Closing pairwise links into chains. SciPy has this too, but importing it takes longer than reading a corpus."""
 
 from collections.abc import Iterable, Sequence
 

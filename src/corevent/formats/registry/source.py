@@ -27,9 +27,8 @@ class Source(TextFile):
         notes: Notes | None = None,
         shared: dict[Any, Any] | None = None,
     ) -> None:
-        super().__init__(path, options, stem)
+        super().__init__(path, options, stem, notes or Notes())
         self.annotations = annotations
-        self.notes = Notes() if notes is None else notes
         self.shared = {} if shared is None else shared
 
     def open(self, path: Path) -> "Source":

@@ -20,14 +20,14 @@ def locate(extents: Sequence[Extent], text: str, source: Source, origin: Source)
         return [extent.spans for extent in extents]
     for how, recounted in recountings(extents, text, origin.had_bom):
         if all(fits(extent, text) for extent in recounted):
-            source.notes.add(f"files whose offsets count {how} were mended", source.name)
+            source.notes.add(f"files whose offsets count {how} were corrected", source.name)
             return [extent.spans for extent in recounted]
-    mended = {extent: nearby(extent, text) for extent in wrong}
-    for extent, spans in mended.items():
+    corrected = {extent: nearby(extent, text) for extent in wrong}
+    for extent, spans in corrected.items():
         if spans is None or not source.options.mend_offsets:
             raise _mismatch(extent, text, source, origin, is_near=spans is not None)
-    source.notes.add("offsets that had slipped were mended", source.name, len(wrong))
-    return [mended.get(extent) or extent.spans for extent in extents]
+    source.notes.add("offsets that had slipped were corrected", source.name, len(wrong))
+    return [corrected.get(extent) or extent.spans for extent in extents]
 
 
 def mention_at(spans: Sequence[Span], **labels: Any) -> Mention:
@@ -43,9 +43,9 @@ def _mismatch(extent: Extent, text: str, source: Source, origin: Source, *, is_n
         found = f"it runs {offsets} and {origin.path.name} has {len(text):,} characters"
     else:
         found = f'characters {offsets} of {origin.path.name} are "{shorten(covered(extent, text))}"'
-    cure = "The words are close by: --mend-offsets moves it there." if is_near else "Correct the offsets."
+    fix = "The words are close by: --mend-offsets moves it there." if is_near else "Correct the offsets."
     return source.error(
         f'{extent.name} says "{shorten(extent.words)}", but {found}. '
-        f"The text may have been edited, or saved with other line ends, after it was annotated. {cure}",
+        f"The text may have been edited, or saved with other line ends, after it was annotated. {fix}",
         extent.line,
     )

@@ -15,9 +15,10 @@ from corevent.formats.registry.layers import LAYERS, TEXT_MISSING
 from corevent.formats.registry.options import WriteOptions
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.selection import select
+from corevent.io.atomic import staged_folder
 from corevent.io.discovery import STANDARD_STREAM, as_path
 from corevent.io.notes import some, warn
-from corevent.io.output import is_device, staged_folder, text_stream
+from corevent.io.output import is_device, text_stream
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
@@ -37,7 +38,7 @@ def write(
     watched = _watch(select(_checked(documents), **options), name, output)
     try:
         if name == "brat":
-            with staged_folder(path) as folder:
+            with staged_folder(path, merge=True) as folder:
                 writer.write(watched, replace(output, folder=folder))
                 written = {file.name for file in folder.iterdir()}
             _warn_of_leftovers(path, written)

@@ -106,13 +106,13 @@ def best_first(scores: Scores, triggers: Iterable[Given], allowed: Antecedents) 
         head = given.trigger.head
         recent = list(graph.triggers_since(head - layout.longest_link))
         # The two tags of one span are two events, so they share neither a type nor a chain.
-        twins = [other for other in recent if other[:2] == given.trigger[:2]]
-        taken = {roots.get(twin, twin) for twin in twins}
+        same_span = [other for other in recent if other[:2] == given.trigger[:2]]
+        taken = {roots.get(tag, tag) for tag in same_span}
         earlier = [other for other in recent if other.head < head and roots.get(other, other) not in taken]
         options = [
             _attach(scores, graph, given, type_, antecedent)
             for antecedent in allowed(given.trigger, earlier)
-            for type_ in _types(scores, given, twins, antecedent)
+            for type_ in _types(scores, given, same_span, antecedent)
         ]
         graph = max(options, key=lambda option: option.score)
         if isinstance(graph.part, Edge):
@@ -120,14 +120,16 @@ def best_first(scores: Scores, triggers: Iterable[Given], allowed: Antecedents) 
         yield graph
 
 
-def _types(scores: Scores, given: Given, twins: list[Trigger], antecedent: Trigger | None) -> list[int]:
+def _types(scores: Scores, given: Given, same_span: list[Trigger], antecedent: Trigger | None) -> list[int]:
     """List the types that could be best with this antecedent: its own, and the best of the others."""
     if given.typed:
         return [given.trigger.type]
-    types = scores.best_types(given.trigger.head, len(twins) + 2)
+    types = scores.best_types(given.trigger.head, len(same_span) + 2)
     if antecedent and antecedent.type < scores.lattice.layout.types:
         types.append(antecedent.type)
-    return [type_ for type_ in dict.fromkeys(types) if all(type_ != twin.type for twin in twins)] or types[:1]
+    return [type_ for type_ in dict.fromkeys(types) if all(type_ != tag.type for tag in same_span)] or types[
+        :1
+    ]
 
 
 def _attach(

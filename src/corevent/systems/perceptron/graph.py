@@ -13,7 +13,7 @@ class Trigger(NamedTuple):
     end: int
     head: int
     type: int = 0
-    twin: int = 0
+    tag: int = 0
     """Tells apart given mentions that share their tokens."""
 
 

@@ -81,15 +81,15 @@ class Perceptron:
     def _label(self, document: Document, keep_labels: bool) -> list[Mention]:
         analysis, builder, scores = self._read(document.text, segments=False)
         types = numbering(self._types)
-        twins: Counter[tuple[int, int]] = Counter()
+        same_span: Counter[tuple[int, int]] = Counter()
         given: list[tuple[int, Given]] = []
         for place, mention in enumerate(document.mentions):
             if run := _run_of_tokens(analysis, mention):
                 typed = keep_labels and mention.typed and bool(self._types)
                 # A type that the model lacks gets a new number: links only ask whether two are equal.
                 type_ = types.setdefault(key(mention.type), len(types)) if typed else 0
-                trigger = Trigger(*run, builder.head(*run), type_, twins[run])
-                twins[run] += 1
+                trigger = Trigger(*run, builder.head(*run), type_, same_span[run])
+                same_span[run] += 1
                 score = scores.span(trigger, builder.segment(*run, trigger.head))
                 given.append((place, Given(trigger, typed, score)))
         given.sort(key=lambda pair: pair[1].trigger.head)

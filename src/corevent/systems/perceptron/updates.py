@@ -1,4 +1,4 @@
-"""Section 3.2: what one wrongly decoded document teaches."""
+"""Section 3.2: what one wrongly decoded document changes in the weights."""
 
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple

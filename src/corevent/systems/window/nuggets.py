@@ -75,10 +75,10 @@ def single_tagged(parsed: Parsed) -> list[tuple[Mention, list[int]]]:
 
 
 def gold_tags(parsed: Parsed, class_of: ClassOf) -> Indices:
-    """Tag a document's tokens, with -1 for those that teach nothing.
+    """Tag a document's tokens, with -1 for those that give no supervision.
 
     A discontinuous mention is tagged on its first piece. Its other tokens, and those of a mention that
-    lost to an overlapping one, are not taught to be outside.
+    lost to an overlapping one, are not labelled as outside.
     """
     tags = np.where(parsed.annotated, 0, _UNKNOWN)
     tags[parsed.analysis.covering(span for mention in parsed.gold for span in mention.spans)] = _UNKNOWN
@@ -100,9 +100,9 @@ def train_tagger(
     """Train the first phase, and choose its epoch and bias by TAC's plain F1 on dev. Return the epoch too."""
     corpus, windows = train
     tags = np.concatenate([gold_tags(parsed, class_of) for parsed in corpus])
-    taught = np.flatnonzero(tags != _UNKNOWN)
-    lengths = _unbroken_runs(corpus, taught) if trainer.settings.criterion == "sentence" else None
-    examples = Examples(windows.take(taught), tags[taught], 2 * classes + 1, lengths)
+    labelled = np.flatnonzero(tags != _UNKNOWN)
+    lengths = _unbroken_runs(corpus, labelled) if trainer.settings.criterion == "sentence" else None
+    examples = Examples(windows.take(labelled), tags[labelled], 2 * classes + 1, lengths)
     fixed = trainer.settings.nugget_bias
     biases = _BIASES if fixed is None else (fixed,)
     if dev is None:
@@ -142,9 +142,9 @@ def _lengths(parsed: Parsed) -> Indices:
     return np.array([len(sentence) for sentence in parsed.analysis.sentences], dtype=np.intp)
 
 
-def _unbroken_runs(corpus: Sequence[Parsed], taught: Indices) -> Indices:
-    """Return the lengths of the stretches of taught tokens, which end with a sentence or at a gap."""
+def _unbroken_runs(corpus: Sequence[Parsed], labelled: Indices) -> Indices:
+    """Return the lengths of the stretches of labelled tokens, which end with a sentence or at a gap."""
     lengths = np.concatenate([_lengths(parsed) for parsed in corpus])
-    sentence = np.repeat(np.arange(len(lengths)), lengths)[taught]
-    breaks = np.flatnonzero((np.diff(sentence) != 0) | (np.diff(taught) != 1)) + 1
-    return np.diff([0, *breaks, len(taught)])
+    sentence = np.repeat(np.arange(len(lengths)), lengths)[labelled]
+    breaks = np.flatnonzero((np.diff(sentence) != 0) | (np.diff(labelled) != 1)) + 1
+    return np.diff([0, *breaks, len(labelled)])

@@ -55,14 +55,14 @@ class WindowSystem:
         seen = windows([parsed], self.settings.features, self.settings.window)
         scores = self.tagger.network.scores(seen)
         probabilities = self.tagger.probabilities(parsed, scores)
-        belief = (1 - probabilities[:, 0]).clip(0, 1)
+        confidence = (1 - probabilities[:, 0]).clip(0, 1)
         if not request.keep_mentions:
-            mentions = _detect(parsed, self.tagger.tag(parsed, scores), belief, request.threshold)
+            mentions = _detect(parsed, self.tagger.tag(parsed, scores), confidence, request.threshold)
         if mentions and not request.keep_labels:
             mentions = self._label(parsed, mentions, seen, probabilities)
         chains = self.linker.chains(parsed, mentions) if self.linker else range(len(mentions))
         return [
-            replace(mention, chain=chain, score=_score(parsed, mention, belief))
+            replace(mention, chain=chain, score=_score(parsed, mention, confidence))
             for mention, chain in zip(mentions, chains, strict=True)
         ]
 
@@ -93,7 +93,7 @@ def load(model: Model, *, device: str) -> WindowSystem:
     return WindowSystem(model)
 
 
-def _detect(parsed: Parsed, tags: Indices, belief: Floats, threshold: float | None) -> list[Mention]:
+def _detect(parsed: Parsed, tags: Indices, confidence: Floats, threshold: float | None) -> list[Mention]:
     """Return the tagged nuggets that reach the threshold.
 
     A threshold below a half asks for more than the tagger's best guess: other tokens that reach it
@@ -104,15 +104,15 @@ def _detect(parsed: Parsed, tags: Indices, belief: Floats, threshold: float | No
         return nuggets
     if threshold < 0.5:
         apart = np.convolve(tags, [1, 1, 1])[1:-1] == 0
-        nuggets += nuggets_of(parsed, (apart & (belief >= threshold)).astype(np.intp))
-    reaching = (nugget for nugget in nuggets if _score(parsed, nugget, belief) >= threshold)
+        nuggets += nuggets_of(parsed, (apart & (confidence >= threshold)).astype(np.intp))
+    reaching = (nugget for nugget in nuggets if _score(parsed, nugget, confidence) >= threshold)
     return sorted(reaching, key=lambda nugget: nugget.start)
 
 
-def _score(parsed: Parsed, mention: Mention, belief: Floats) -> float:
+def _score(parsed: Parsed, mention: Mention, confidence: Floats) -> float:
     """Average the probability that each of a mention's tokens is in a nugget."""
     tokens = parsed.analysis.covering(mention.spans)
-    return float(belief[tokens].mean()) if tokens else 0.0
+    return float(confidence[tokens].mean()) if tokens else 0.0
 
 
 def _pretrained(model: Model) -> Pretrained:
