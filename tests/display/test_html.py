@@ -14,6 +14,7 @@ from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED
 
 
 def write_pairs(pairs, stream):
+    pairs = list(pairs)
     write_comparison(zip(pairs, differences(pairs), strict=True), stream)
 
 

@@ -85,7 +85,7 @@ def test_an_unknown_id_in_cat_is_named(tmp_path, right, message):
         corevent.read(save(tmp_path / "a.xml", ECB.replace(right, right.replace("1", "99"))))
 
 
-def test_casie_counts_what_it_mends_and_what_it_cannot(tmp_path):
+def test_casie_counts_what_it_corrects_and_what_it_cannot(tmp_path):
     nuggets = [{"startOffset": start, "endOffset": start + 6, "text": "leaked"} for start in (6, 40)]
     events = [{"nugget": nugget, "subtype": "Databreach", "realis": "General"} for nugget in nuggets]
     record = {"content": "Data leaked.", "cyberevent": {"hopper": [{"events": events}]}}
@@ -93,7 +93,7 @@ def test_casie_counts_what_it_mends_and_what_it_cannot(tmp_path):
         [document] = corevent.read(save(tmp_path / "7.json", json.dumps(record, indent=1)))
     assert [(m.start, m.type, m.realis) for m in document.mentions] == [(5, "Databreach", "Generic")]
     assert [str(warning.message).split(" were ")[1][:11] for warning in caught] == [
-        "mended: 1 (",
+        "corrected: 1 (",
         "left out: 1",
     ]
 
