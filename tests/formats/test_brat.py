@@ -89,7 +89,7 @@ def test_a_text_without_annotations_is_read_only_when_none_are_wanted(tmp_path):
         ("😀😀 raid", "T1\tEvent 5 9\traid\n", "UTF-16 units"),
     ],
 )
-def test_offsets_counted_another_way_are_mended(tmp_path, text, annotations, how):
+def test_offsets_counted_another_way_are_corrected(tmp_path, text, annotations, how):
     with pytest.warns(CoreventWarning, match=how):
         [document] = corevent.read(pair(tmp_path, annotations, text))
     assert (triggers(document), document.text) == (["raid"], text.removeprefix("\ufeff"))

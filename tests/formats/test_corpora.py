@@ -92,8 +92,8 @@ def test_casie_counts_what_it_corrects_and_what_it_cannot(tmp_path):
     with pytest.warns(CoreventWarning) as caught:
         [document] = corevent.read(save(tmp_path / "7.json", json.dumps(record, indent=1)))
     assert [(m.start, m.type, m.realis) for m in document.mentions] == [(5, "Databreach", "Generic")]
-    assert [str(warning.message).split(" were ")[1][:11] for warning in caught] == [
-        "corrected: 1 (",
+    assert [str(warning.message).split(" were ")[1].partition(" (")[0] for warning in caught] == [
+        "corrected: 1",
         "left out: 1",
     ]
 
