@@ -5,6 +5,7 @@ These names are the whole public interface.
 
 import importlib
 import os
+import sys
 from typing import TYPE_CHECKING, Any
 
 from corevent.document import Chain, Document, Mention
@@ -42,8 +43,14 @@ __all__ = [
     "write",
 ]
 
-# onnxruntime reads this when it is imported, which no line above does. Worker processes inherit it.
-os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
+# Each library reads its variable when first imported, which no line above does. Workers inherit them.
+# One that the program imported before us has to be told.
+if os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1") == "1" and sys.modules.get("onnxruntime"):
+    sys.modules["onnxruntime"].disable_telemetry_events()
+if os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1") == "1" and sys.modules.get(
+    "huggingface_hub.constants"
+):
+    vars(sys.modules["huggingface_hub.constants"])["HF_HUB_DISABLE_TELEMETRY"] = True
 
 # Imported on first use, so that a program pays only for what it calls.
 _LAZY = {
