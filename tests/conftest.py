@@ -4,7 +4,7 @@ from pathlib import Path
 import pytest
 from hypothesis import HealthCheck, settings
 
-import corevent
+import corevent  # Before any test imports onnxruntime, whose telemetry it switches off.
 
 ROOT = Path(__file__).parent.parent
 SHARED = Path(os.environ.get("COREVENT_SHARED", ROOT.parent / "shared")).resolve()

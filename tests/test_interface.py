@@ -2,6 +2,8 @@
 
 import inspect
 import json
+import pkgutil
+import tomllib
 from dataclasses import fields, is_dataclass
 from pathlib import Path
 
@@ -53,3 +55,32 @@ def flags():
 @pytest.mark.parametrize("part", [python_interface, keyword_options, flags])
 def test_the_interface_is_the_pinned_one(part):
     assert part() == PINNED[part.__name__]
+
+
+RELEASED_PATHS = {
+    "corevent": "Chain CoreventError CoreventWarning Document Extractor Mention Progress Summary __version__ "
+    "compare iter_documents load map_bag read run score to_pandas train write",
+    "corevent.formats": "READABLE WRITABLE ReadOptions Records WriteOptions check_target iter_documents "
+    "iter_records read select write",
+    "corevent.integrations.spacy_component": "add_extensions make_component",
+    "corevent.options": "option",
+    "corevent.cli": "main",
+    # Pickles name these.
+    "corevent.document": "Chain Document Mention",
+    "corevent.extractor": "Extractor",
+    "corevent.model": "Manifest Model",
+}
+
+
+@pytest.mark.parametrize("module", RELEASED_PATHS)
+def test_released_names_are_imported_from_where_they_were(module):
+    found, names = pkgutil.resolve_name(module), RELEASED_PATHS[module].split()
+    assert [name for name in names if not hasattr(found, name)] == []
+    assert set(names) <= set(getattr(found, "__all__", names))
+
+
+def test_the_entry_points_stay():
+    project = tomllib.loads((Path(__file__).parent.parent / "pyproject.toml").read_text("utf-8"))["project"]
+    assert project["scripts"]["corevent"] == "corevent.cli:main"
+    factory = project["entry-points"]["spacy_factories"]["corevent"]
+    assert factory == "corevent.integrations.spacy_component:make_component"

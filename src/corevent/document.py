@@ -62,6 +62,10 @@ class Mention:
                 raise CoreventError(f"a mention's score must be a number, not {self.score!r}")
             _set(self, score=float(self.score))
 
+    def __setstate__(self, state: list[Any]) -> None:
+        """A pickle lists the fields in order, so new ones go last, and take their defaults in an older one."""
+        self.__init__(**dict(zip(self.__dataclass_fields__, state, strict=False)))  # type: ignore[misc]
+
     def _check_pieces(self) -> None:
         pieces = tuple(sorted(_spans(self.pieces, "a piece")))
         if any(left[1] > right[0] for left, right in pairwise(pieces)):

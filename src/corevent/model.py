@@ -36,6 +36,10 @@ class Manifest:
     """The libraries that trained it."""
     format_version: int = FORMAT_VERSION
 
+    def __setstate__(self, state: dict[str, Any]) -> None:
+        """Give their defaults to the fields that an older pickle lacks."""
+        vars(self).update(vars(Manifest(**state)))
+
 
 @dataclass(frozen=True)
 class Model:
