@@ -11,10 +11,14 @@ from urllib.parse import unquote, urlsplit
 import pytest
 from markdown_it import MarkdownIt
 
+from tests import console
+from tests.cli.conftest import shell  # noqa: F401
+from tests.systems.linguistics.installed import parser, wordnet  # noqa: F401
+
 ROOT = Path(__file__).parent.parent
 PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # A block in any other language, or none, could be an example that silently goes unrun.
-RUN, SHOWN = {"python", "bash"}, {"console", "text", "json", "toml", "xml", "csv", "bibtex", "mermaid"}
+RUN, SHOWN = {"python", "bash"}, {"text", "json", "toml", "xml", "csv", "bibtex", "mermaid"}
 
 # One interpreter serves a page, so that its Python blocks share their names, and it runs the shell blocks in
 # their turn. Blank lines before each block make a traceback give the page's own line numbers.
@@ -82,9 +86,58 @@ def test_the_examples_run(page, tmp_path):
     assert result.returncode == 0, result.stderr[-4000:]
 
 
+def console_commands(page):
+    return [
+        words
+        for language, _, code in blocks(page)
+        if language == "console"
+        for words in console.commands(code)
+    ]
+
+
+@pytest.mark.parametrize("page", [page for page in PAGES if console_commands(page)], ids=name)
+def test_console_commands_exist_and_those_on_the_examples_run(page, request):
+    run = request.getfixturevalue("shell")
+    shutil.copytree(ROOT / "examples", "examples")
+    for words in console_commands(page):
+        console.check(words)
+        on_examples = words[0] == "corevent" and any(word.startswith("examples/") for word in words)
+        if on_examples and not {"--revision", "--encoder", "--scheduler"} & set(words):
+            if "--system" in words:
+                # The small spaCy model stands in for the one that the block downloads.
+                request.getfixturevalue("parser")
+                request.getfixturevalue("wordnet")
+                words += ["--spacy-model", "en_core_web_sm"]
+            result = run(*words[1:])
+            assert result.status == 0, (words, result.err)
+
+
+@pytest.mark.parametrize(
+    "command",
+    [
+        "corevent extrakt a.txt",
+        "corevent extract a.txt --treshold 0.5",
+        "corevent extract a.txt --threshold high",
+        "dask worker tcp://SCHEDULER:8786 --nwrokers 2",
+        "make tests",
+        'pip install ".[spacy,panda]"',
+        "python -m recipes.absent",
+        "python -m recipes.perceptron --sedes 3",
+        "python -m benchmarks.scoring --quick",
+        "python -m nltk.absent",
+        "absent-program",
+    ],
+)
+def test_a_wrong_console_command_is_caught(command):
+    with pytest.raises(Exception):  # noqa: B017 (Each program has its own errors.)
+        console.check(*console.commands(command))
+
+
 @pytest.mark.parametrize("page", PAGES, ids=name)
 def test_every_block_says_whether_it_runs(page):
-    assert [(line, language) for language, line, _ in blocks(page) if language not in RUN | SHOWN] == []
+    assert [
+        (line, language) for language, line, _ in blocks(page) if language not in RUN | SHOWN | {"console"}
+    ] == []
 
 
 @pytest.mark.parametrize("page", [*PAGES, ROOT / "examples" / "README.md"], ids=name)
