@@ -6,8 +6,9 @@ BIN := .venv/bin
 demo: .venv/.base
 	@$(BIN)/corevent extract examples/story.txt
 
+# Many tests start an interpreter. Where bytecode may not be cached, each would compile PyTorch or spaCy anew.
 test: .venv/.dev
-	OMP_NUM_THREADS=1 $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
+	OMP_NUM_THREADS=1 PYTHONDONTWRITEBYTECODE= $(BIN)/pytest --numprocesses auto --maxprocesses 4 --dist worksteal
 
 lint: .venv/.dev
 	$(BIN)/ruff check .
