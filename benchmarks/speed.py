@@ -44,9 +44,9 @@ def command(*arguments: str | Path, cores: int = CORES) -> Job:
 
 def bare_encoder(texts: list[str]) -> Job:
     """Our encoder alone, loaded, over windows that are already cut."""
-    system = runtime.load(open_model(), device="cpu")
-    windows = [window for text in texts for window in system.windows(words.split(text))]
-    return lambda: sum(1 for _ in system.encoder.read(windows, CORES))
+    reader = runtime.load(open_model(), device="cpu").reader(CORES)
+    windows = [window for text in texts for window in reader.windows(words.split(text))]
+    return lambda: sum(1 for _ in reader.read(windows))
 
 
 def roberta_tagger(texts: list[str]) -> Job:

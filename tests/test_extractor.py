@@ -134,3 +134,13 @@ def test_mistakes_are_named(extractor, call, message):
 def test_a_missing_gpu_is_said_plainly():
     with pytest.raises(CoreventError, match="no working GPU provider"):
         corevent.load(device="cuda")
+
+
+def test_a_call_may_choose_its_own_inventory_and_threshold():
+    text, shared = "Rebels attacked the port, and it may matter.", corevent.load()
+    before = shared(text)
+    for options in ({"types": "ere"}, {"threshold": 0.01}):
+        assert shared(text, **options) == corevent.load(**options)(text) != before
+    assert shared(text) == before
+    with pytest.raises(CoreventError, match="no type inventory 'ace'"):
+        shared.pipe([text], types="ace")

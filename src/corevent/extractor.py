@@ -2,7 +2,6 @@
 
 import sys
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from functools import partial
 from multiprocessing import parent_process
 from numbers import Real
@@ -10,7 +9,7 @@ from os import PathLike
 from typing import Any
 
 from corevent import store, systems
-from corevent.document import Document, Mention, require_text
+from corevent.document import Document, require_text
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.systems import Request
@@ -37,19 +36,14 @@ class Extractor:
         device: str = "cpu",
         threads: int | None = None,
     ) -> None:
-        inventories = list(model.manifest.types)
-        if types is not None and types not in inventories:
-            has = f"It has: {', '.join(inventories)}" if inventories else "It predicts no types."
-            raise CoreventError(f"this model has no type inventory {types!r}. {has}")
-        if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
-            raise CoreventError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
+        _check(model.manifest, types, threshold)
         if device not in DEVICES:
             raise CoreventError(f"the device must be {' or '.join(DEVICES)}, not {device!r}")
         if threads is not None and not (isinstance(threads, int) and threads >= 1):
             raise CoreventError(f"threads must be a whole number, 1 or more, not {threads!r}")
         self.threads = threads
         self.model = model
-        self.types = types or next(iter(inventories), None)
+        self.types = types or next(iter(model.manifest.types), None)
         self.threshold = threshold
         self.device = device
         self._system: systems.System = systems.part(model.manifest.system, "runtime").load(
@@ -62,40 +56,56 @@ class Extractor:
         return self.model.manifest
 
     def __call__(
-        self, text: str | Document, *, keep_mentions: bool = False, keep_labels: bool = False
+        self,
+        text: str | Document,
+        *,
+        keep_mentions: bool = False,
+        keep_labels: bool = False,
+        types: str | None = None,
+        threshold: float | None = None,
     ) -> Document:
-        """Return one text or document with its events."""
-        return next(self.pipe([text], keep_mentions=keep_mentions, keep_labels=keep_labels))
+        """Return one text or document with its events. The options are those of `pipe`."""
+        return next(
+            self.pipe(
+                [text], keep_mentions=keep_mentions, keep_labels=keep_labels, types=types, threshold=threshold
+            )
+        )
 
     def pipe(
-        self, texts: Iterable[str | Document], *, keep_mentions: bool = False, keep_labels: bool = False
+        self,
+        texts: Iterable[str | Document],
+        *,
+        keep_mentions: bool = False,
+        keep_labels: bool = False,
+        types: str | None = None,
+        threshold: float | None = None,
     ) -> Iterator[Document]:
         """Yield each text or document with its events, lazily and in order.
 
+        `types` and `threshold` replace the extractor's own, for this call.
         A document's own mentions are ignored, unless `keep_mentions` keeps their spans, or
         `keep_labels` their spans, types and realis. A plain string's id is its position.
         A pandas Series gives a Series of documents with the same index.
         """
-        pandas = sys.modules.get("pandas")
-        if pandas and isinstance(texts, pandas.Series | pandas.DataFrame):
-            from corevent.series import pipe_series
-
-            return pipe_series(
-                texts, partial(self.pipe, keep_mentions=keep_mentions, keep_labels=keep_labels)
-            )
-        if isinstance(texts, str | Document) or not isinstance(texts, Iterable):
-            raise CoreventError(
-                "pipe takes a list of texts or documents. For one, call the extractor itself."
-            )
+        _check(self.manifest, types, threshold)
         request = Request(
-            types=self.types,
-            threshold=self.threshold,
+            types=types or self.types,
+            threshold=self.threshold if threshold is None else threshold,
             keep_mentions=keep_mentions or keep_labels,
             keep_labels=keep_labels,
             # In a worker process, the other cores are its siblings'.
             threads=self.threads or (1 if parent_process() else systems.usable_cores()),
         )
-        return (document for batch in _batches(texts) for document in self._annotate(batch, request))
+        pandas = sys.modules.get("pandas")
+        if pandas and isinstance(texts, pandas.Series | pandas.DataFrame):
+            from corevent.series import pipe_series
+
+            return pipe_series(texts, partial(self._annotate, request=request))
+        if isinstance(texts, str | Document) or not isinstance(texts, Iterable):
+            raise CoreventError(
+                "pipe takes a list of texts or documents. For one, call the extractor itself."
+            )
+        return self._annotate(texts, request)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model and its card as a folder that `corevent.load` opens."""
@@ -109,12 +119,9 @@ class Extractor:
     def __repr__(self) -> str:
         return f"Extractor(system={self.manifest.system!r}, types={self.types!r}, threshold={self.threshold})"
 
-    def _annotate(self, batch: list[Document], request: Request) -> Iterator[Document]:
-        for document, mentions in zip(batch, self._system.annotate(batch, request), strict=True):
-            if request.keep_mentions:
-                pairs = zip(document.mentions, mentions, strict=True)
-                mentions = [_keep(given, found, request.keep_labels) for given, found in pairs]
-            yield document.with_mentions(mentions)
+    def _annotate(self, texts: Iterable[str | Document], request: Request) -> Iterator[Document]:
+        for batch in _batches(texts):
+            yield from self._system.annotate(batch, request)
 
 
 def load(
@@ -140,9 +147,12 @@ def load(
     )
 
 
-def _keep(given: Mention, found: Mention, labels: bool) -> Mention:
-    labelled = given if labels else replace(given, type=found.type, typed=found.typed, realis=found.realis)
-    return replace(labelled, chain=found.chain, score=found.score)
+def _check(manifest: Manifest, types: str | None, threshold: float | None) -> None:
+    if types is not None and types not in list(manifest.types):
+        has = f"It has: {', '.join(manifest.types)}" if manifest.types else "It predicts no types."
+        raise CoreventError(f"this model has no type inventory {types!r}. {has}")
+    if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
+        raise CoreventError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
 
 
 def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:

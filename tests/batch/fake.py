@@ -28,7 +28,7 @@ class FakeSystem:
 
     def annotate(self, documents, request):
         time.sleep(self.seconds * len(documents))
-        return [self.mentions(document, request) for document in documents]
+        return [request.answer(document, self.mentions(document, request)) for document in documents]
 
     def mentions(self, document, request):
         if document.id == os.environ.get("FAKE_STALLS_AT"):

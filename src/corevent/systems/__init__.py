@@ -10,7 +10,7 @@ A system is a package here with three modules:
 import os
 from collections.abc import Sequence
 from contextlib import suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
 from typing import Literal, Protocol
@@ -35,15 +35,38 @@ class Request:
     threads: int = 1
     """How many cores the system may use."""
 
+    def answer(self, document: Document, found: Sequence[Mention]) -> Document:
+        """Give a document the mentions found. Those that it was asked to keep are answered one for one."""
+        if self.keep_mentions:
+            kept = (
+                "start",
+                "end",
+                "text",
+                "pieces",
+                "extra",
+                *("type", "typed", "realis") * self.keep_labels,
+            )
+            found = [
+                replace(mention, **{name: getattr(given, name) for name in kept})
+                for given, mention in zip(document.mentions, found, strict=True)
+            ]
+        return document.with_mentions(found)
+
+    def nothing(self, document: Document) -> Document:
+        """Answer for a text with no words."""
+        given = document.mentions if self.keep_mentions else ()
+        return self.answer(
+            document, [Mention(m.start, m.end, chain=n, score=0.0) for n, m in enumerate(given)]
+        )
+
 
 class System(Protocol):
     """Finds, labels and links mentions. Predicting changes nothing, so threads may share a system."""
 
-    def annotate(self, documents: Sequence[Document], request: Request) -> list[list[Mention]]:
-        """Return each document's mentions, whatever else is in the batch.
+    def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
+        """Return each document through `request.answer`, whatever else is in the batch.
 
-        Every mention gets a chain, and a score from 0 to 1. With `keep_mentions` they answer the
-        document's own, one for one and in order; the caller restores what the user asked to keep.
+        Every mention gets a chain, and a score from 0 to 1.
         """
         ...
 

@@ -1,6 +1,6 @@
 import torch
 
-from corevent.systems.neural import adversary
+from corevent.systems.neural.training import adversary
 
 
 def test_the_second_pass_has_a_higher_loss_and_the_gradients_are_averaged():

@@ -1,23 +1,33 @@
 import numpy as np
 
+from corevent import Document
 from corevent.systems import Request
-from corevent.systems.neural.decoding import Decoding, decide
-from corevent.systems.neural.evidence import Candidates, Evidence
-from corevent.systems.neural.layout import Layout
+from corevent.systems.neural.heads import Heads
+from corevent.systems.neural.heads.protocol import Parameters, Prediction
 from corevent.text.words import split
 
 TEXT = "The raid failed, and it ended."
-LAYOUT = Layout({"war": ["Attack", "End", None]}, chains=True)
+LAYOUT = {"layers": {"war": ["Attack", "End", None]}, "chains": True}
 
 
 def decode(link, **decoding):
     """Decide on a sure "raid", a doubtful "it", and a sure "ended" that is probably outside the inventory."""
-    places, nothing = np.array([[1, 1], [5, 5], [6, 6]]), np.zeros((3, 0))
-    candidates = Candidates(places, np.zeros(3, int), np.array([4.0, -0.5, 4.0]), nothing, nothing)
-    labels = np.array([[0.9, 0.05, 0.05], [0.1, 0.2, 0.7], [0.1, 0.3, 0.6]])
-    evidence = Evidence(split(TEXT), candidates, labels, np.array([1]), np.array([0]), np.array([link]))
-    mentions = decide(evidence, LAYOUT, Decoding(**decoding), Request(types="war"), TEXT)
-    return [(mention.text, mention.type, mention.chain) for mention in mentions]
+    arrays = {
+        "places": np.array([[1, 1], [5, 5], [6, 6]]),
+        "shapes": np.zeros(3, int),
+        "logits": np.array([4.0, -0.5, 4.0]),
+        "probabilities": np.array([[0.9, 0.05, 0.05], [0.1, 0.2, 0.7], [0.1, 0.3, 0.6]]),
+    }
+    heads = Heads(Parameters({}, LAYOUT, decoding))
+    prediction, linker = (
+        Prediction(Document(TEXT), split(TEXT), Request(types="war"), arrays),
+        heads.get("coreference"),
+    )
+    linker.logits = lambda _, pairs: np.where(
+        (pairs.later == 1) & (pairs.earlier == 0), np.log(link / (1 - link)), -9
+    )
+    linker.score(prediction)
+    return [(mention.text, mention.type, mention.chain) for mention in heads.decode(prediction).mentions]
 
 
 def test_a_good_antecedent_lifts_a_weak_candidate_which_takes_its_type():

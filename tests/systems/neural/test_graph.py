@@ -3,9 +3,9 @@ import pytest
 import torch
 import transformers
 
-from corevent.systems.neural import graph, packing
-from corevent.systems.neural.batches import pad
-from corevent.systems.neural.runtime import Encoder
+from corevent.systems.neural.encoder import Encoder
+from corevent.systems.neural.training import graph, packing
+from corevent.systems.neural.training.batches import pad
 from corevent.systems.neural.windows import Window
 from tests.systems.neural.tiny import make_encoder
 

@@ -6,8 +6,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corevent.store import open_model
-from corevent.systems.neural import pairs
-from corevent.systems.neural.layout import GAPPED, REACH, shape_of
+from corevent.systems.neural.heads.coreference import pairs
+from corevent.systems.neural.heads.spans.shapes import GAPPED, REACH, shape_of
 from corevent.systems.neural.runtime import TOKENIZER
 from corevent.systems.neural.windows import Vocabulary
 from corevent.text.words import split

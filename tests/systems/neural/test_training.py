@@ -8,10 +8,14 @@ import torch
 import corevent
 from corevent import CoreventError, Document, Mention
 from corevent.systems.corpus import hold_out
-from corevent.systems.neural import distillation, fitting, lessons, pretrained, runtime
-from corevent.systems.neural.curriculum import limitations, plan
-from corevent.systems.neural.network import Network
-from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder
+from corevent.systems.neural import runtime
+from corevent.systems.neural.training import distillation, examples, loop, pretrained
+from corevent.systems.neural.training.network import Network
+from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder, network_for, planned
+
+
+def limitations(corpus):
+    return [note for head in planned(corpus) for note in head.limitations()]
 
 
 class Notes(corevent.Progress):
@@ -39,7 +43,7 @@ def test_overfits_every_layer_saves_and_loads(tiny_encoder, tmp_path, capfd):
     assert tiny_encoder not in (tmp_path / "model" / "manifest.json").read_text()
 
 
-def test_training_through_a_teacher_keeps_its_beliefs_for_the_next_student(tiny_encoder, tmp_path):
+def test_training_through_a_teacher_keeps_its_labels_for_the_next_student(tiny_encoder, tmp_path):
     options = {"dev": CORPUS, "encoder": tiny_encoder, "teacher": tiny_encoder, "checkpoints": tmp_path}
     runs = [Notes(), Notes()]
     for notes in runs:
@@ -72,7 +76,7 @@ def test_a_teacher_that_is_not_trained_must_be_a_neural_model(tiny_encoder):
 
 
 def test_a_run_is_not_resumed_under_another_teacher(tiny_encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
     brief, resumed = {"encoder": tiny_encoder, **QUICK, "epochs": 2}, []
     for seed in (0, 0, 1):
         corevent.train(CORPUS, seed=seed, **brief).save(tmp_path / "teacher")
@@ -83,13 +87,12 @@ def test_a_run_is_not_resumed_under_another_teacher(tiny_encoder, tmp_path, monk
 
 
 def test_a_teacher_keeps_the_two_types_of_a_double_tag(tiny_encoder):
-    curriculum = plan(CORPUS)
-    network = Network(pretrained.open_encoder(tiny_encoder), curriculum.layout, 1, torch.device("cpu"))
-    course = lessons.prepare([CORPUS[1]], curriculum, whole=True)
-    beliefs = distillation.consult(network.reader(64), course, curriculum.layout, Notes())
-    [lesson] = distillation.enrich(course, beliefs, curriculum.layout)
-    twins, types = lesson.places[:, 0] == 1, curriculum.layout.columns["corpus"]
-    assert lesson.labels[twins, types].max(1).tolist() == [1, 1]
+    heads = planned(CORPUS, teacher=tiny_encoder)
+    course = list(examples.cut(CORPUS[1], heads))
+    answers = distillation.consult(network_for(heads, tiny_encoder).reader(64), course, heads, Notes())
+    [example] = distillation.enrich(course, answers, heads)
+    doubled, types = example.places[:, 0] == 1, heads.get("labels").space.columns["corpus"]
+    assert example.targets["labels"][doubled, types].max(1).tolist() == [1, 1]
 
 
 def test_teacher_epochs_need_a_teacher():
@@ -104,31 +107,29 @@ def test_text_that_is_annotated_nowhere_is_not_held_out():
 
 
 def test_a_large_encoder_keeps_its_lowest_third_on_a_cpu(tiny_encoder, monkeypatch):
-    monkeypatch.setattr("corevent.systems.neural.network.SMALL_WIDTH", 1)
+    monkeypatch.setattr("corevent.systems.neural.training.network.SMALL_WIDTH", 1)
     start = pretrained.open_encoder(tiny_encoder)
     start.encoder.config.num_hidden_layers = 3
     encoder = type(start.encoder)(start.encoder.config)
-    Network(replace(start, encoder=encoder), plan(CORPUS).layout, 1, torch.device("cpu"))
+    Network(replace(start, encoder=encoder), planned(CORPUS), torch.device("cpu"))
     parts = [encoder.embeddings, *encoder.encoder.layer]
     assert [any(p.requires_grad for p in part.parameters()) for part in parts] == [False, False, True, True]
 
 
 def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():
     partly = Document("Crews dug. Walls fell.", [Mention(6, 9, realis="Other")], annotated=[(0, 10)])
-    curriculum = plan([partly, Document("Rain.", [Mention(0, 4, realis="Actual")])])
+    heads = planned([partly, Document("Rain.", [Mention(0, 4, realis="Actual")])], teacher="any")
     spans = torch.zeros(6, 12).half()
     spans[[1, 4], 0] = 0.5
-    beliefs = {"spans": spans, "labels": torch.full((2, 2), 0.5).half(), "links": torch.zeros(0).half()}
-    [lesson] = distillation.enrich(
-        lessons.prepare([partly], curriculum, whole=True), beliefs, curriculum.layout
-    )
-    assert lesson.spans[:, 0].tolist() == [0, 0.75, 0, 0, 0.5, 0]
-    assert lesson.places.tolist() == [[1, 1], [4, 4]]
-    assert lesson.labels.tolist() == [[0.25, 0.75], [0.5, 0.5]]
+    answers = {"spans": spans, "labels": torch.full((2, 2), 0.5).half(), "links": torch.zeros(0).half()}
+    [example] = distillation.enrich(list(examples.cut(partly, heads)), answers, heads)
+    assert example.targets["spans"][:, 0].tolist() == [0, 0.75, 0, 0, 0.5, 0]
+    assert example.places.tolist() == [[1, 1], [4, 4]]
+    assert example.targets["labels"].tolist() == [[0.25, 0.75], [0.5, 0.5]]
 
 
 def test_an_interrupted_run_resumes_to_the_same_model(tiny_encoder, tmp_path, monkeypatch):
-    monkeypatch.setattr(fitting, "_CHECKPOINT_SECONDS", 0)
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
     options = {"dev": CORPUS, "encoder": tiny_encoder, **QUICK, "epochs": 8}
     whole = corevent.train(CORPUS, **options)
     with pytest.raises(KeyboardInterrupt):
@@ -162,22 +163,22 @@ def test_an_encoder_of_another_architecture_is_exported_too(tmp_path):
 def test_a_long_document_is_learnt_to_its_end():
     text = "Nothing much here. " * 2000 + "Crews dug."
     document = Document(text, [Mention(len(text) - 4, len(text) - 1)])
-    parts = lessons.prepare([document], plan([document]))
+    parts = examples.prepare([document], planned([document]))
     assert sum(len(part.words) for part in parts) == 8003
-    assert [np.nansum(part.spans) for part in parts] == [0] * (len(parts) - 1) + [1]
+    assert [np.nansum(part.targets["spans"]) for part in parts] == [0] * (len(parts) - 1) + [1]
 
 
 def test_only_annotated_regions_and_layers_are_taught():
     text = "Crews dug. Walls fell."
     partly = Document(text, [Mention(6, 9), Mention(17, 21, type="Fall")], annotated=[(0, 10)])
-    [lesson] = lessons.prepare([partly], plan([partly, *CORPUS]))
-    np.testing.assert_array_equal(lesson.spans[:, 0], [0, 1, 0, np.nan, np.nan, np.nan])
-    layout = plan([partly, *CORPUS]).layout
-    assert not lesson.labels[:, layout.columns["corpus"]].any()
-    assert not lesson.labels[:, layout.columns["realis"]].any()
+    heads = planned([partly, *CORPUS])
+    [example] = examples.prepare([partly], heads)
+    np.testing.assert_array_equal(example.targets["spans"][:, 0], [0, 1, 0, np.nan, np.nan, np.nan])
+    for layer in ("corpus", "realis"):
+        assert not example.targets["labels"][:, heads.get("labels").space.columns[layer]].any()
 
-    [lesson] = lessons.prepare([replace(partly, extra={"teaches": {"notion": None}})], plan([partly]))
-    assert np.isnan(lesson.spans).all()
+    [example] = examples.prepare([replace(partly, extra={"teaches": {"notion": None}})], planned([partly]))
+    assert np.isnan(example.targets["spans"]).all()
 
 
 def test_says_what_it_cannot_learn():
@@ -250,17 +251,16 @@ def test_one_of_overrides_a_type(tiny_encoder):
 
 
 def test_a_type_inherits_from_a_type_and_not_from_the_realis_of_its_name():
-    start = pretrained.open_encoder(None)
-    weights = {"label_out": torch.zeros(256, 2), "label_bias": torch.zeros(2)}
-    start.pass_on(weights, plan([labelled("ATTACK", "Other")]).layout)
-    assert weights["label_out"].any(0).tolist() == [True, False]
+    network = network_for(planned([labelled("ATTACK", "Other")]), None)
+    known = network.start.heads.parameters.weights["label_out"].T
+    inherited = [(known == column).all(1).any() for column in network.weights["label_out"].detach().numpy().T]
+    assert inherited == [True, False]
 
 
 def test_one_long_document_gets_as_many_steps_as_any_small_corpus(tiny_encoder):
     corpus = [Document("Crews dug a well. " * 200, [Mention(6, 9)])]
-    network = Network(pretrained.open_encoder(tiny_encoder), plan(corpus).layout, 1, torch.device("cpu"))
-    course = lessons.prepare(corpus, plan(corpus))
-    assert len(fitting._Steps(network, course, fitting.default_schedule(network, course, 64, 0))) == 60
+    network, course = network_for(planned(corpus), tiny_encoder), examples.prepare(corpus, planned(corpus))
+    assert len(loop._Steps(network, course, loop.default_schedule(network, course, 64, 0))) == 60
 
 
 def test_a_folder_that_is_no_encoder_is_refused(tmp_path):

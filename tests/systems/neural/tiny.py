@@ -7,6 +7,10 @@ import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
 from corevent import Document, Mention
+from corevent.systems.neural.heads import Heads
+from corevent.systems.neural.settings import Settings
+from corevent.systems.neural.training import pretrained
+from corevent.systems.neural.training.network import Network
 
 A, G, O = "Actual", "Generic", "Other"  # noqa: E741
 
@@ -42,6 +46,14 @@ QUICK = {"epochs": 160, "learning_rate": 3e-3, "device": "cpu"}
 def events(document):
     chains = [{(m.spans, m.type, m.realis) for m in chain} for chain in document.chains]
     return sorted(chains, key=lambda chain: sorted(map(str, chain)))
+
+
+def planned(corpus, **settings):
+    return Heads.planned(corpus, Settings(**settings))
+
+
+def network_for(heads, encoder):
+    return Network(pretrained.open_encoder(encoder), heads, torch.device("cpu")).eval()
 
 
 def make_encoder(folder, kind="bert"):

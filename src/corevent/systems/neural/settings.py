@@ -22,14 +22,16 @@ class Settings(Options):
     dev_share: float = option(
         0.15, "The share of documents held out when no dev set is given.", least=0, most=0.5
     )
-    teacher: str | None = option(None, "A larger encoder or corevent model, whose beliefs the model learns.")
+    teacher: str | None = option(
+        None, "A larger encoder or corevent model, whose probabilities the model learns."
+    )
     teacher_epochs: int | None = option(
         None,
         "The teacher's passes over the data. With 0, it is a corevent model that teaches as it is.",
         least=0,
     )
     plain_linker_share: float | None = option(
-        None, "The plain linker's share of each link. By default, chosen on dev.", least=0, most=1
+        None, "The logistic baseline's share of each link. By default, chosen on dev.", least=0, most=1
     )
     closed_types: tuple[str, ...] = option((), "Inventories outside which events are not reported.")
     precision: str = option(

@@ -1,4 +1,4 @@
-"""Spelling words as subwords, and dealing them into the windows that the encoder reads."""
+"""Spelling words as subwords, and splitting them into the windows that the encoder reads."""
 
 from collections.abc import Iterator, Sequence
 from functools import lru_cache

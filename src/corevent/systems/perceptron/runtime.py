@@ -52,11 +52,11 @@ class Perceptron:
         self._parser = check_resources(manifest.resources)
         self._lexicon = features.Lexicon(load_wordnet(), lexicons)
 
-    def annotate(self, documents: Sequence[Document], request: Request) -> list[list[Mention]]:
-        """Return each document's mentions."""
+    def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
+        """Return each document with its mentions."""
         if request.keep_mentions:
-            return [self._label(document, request.keep_labels) for document in documents]
-        return [self._find(document, request.threshold) for document in documents]
+            return [request.answer(each, self._label(each, request.keep_labels)) for each in documents]
+        return [request.answer(each, self._find(each, request.threshold)) for each in documents]
 
     def _read(self, text: str, *, segments: bool) -> tuple[Analysis, LatticeBuilder, Scores]:
         analysis = self._parser.analyse(text)

@@ -9,12 +9,12 @@ from importlib.metadata import version
 from pathlib import Path
 
 import numpy as np
-from scipy.optimize import minimize_scalar
 
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
+from corevent.systems import logistic
 from corevent.systems.corpus import layer_counts
 from corevent.systems.linguistics import load_parser, load_wordnet
 from corevent.systems.perceptron import features
@@ -121,12 +121,11 @@ def _fit_scale(examples: Sequence[Example], weights: Weights, settings: Settings
             right.append(trigger[:2] in spans)
     # Softened targets keep the scale above 0 where every trigger is right.
     targets = (np.array(right) * len(right) + 1) / (len(right) + 2)
-
-    def loss(log_scale: float) -> float:
-        logits = np.array(gains) / np.exp(log_scale)
-        return float((np.logaddexp(0, logits) - targets * logits).sum())
-
-    return round(float(np.exp(minimize_scalar(loss, bounds=(-2, 9), method="bounded").x)), 3)
+    # Gains run into the thousands, where the optimiser would stop short.
+    size = max(np.abs(gains).max(initial=0), 1)
+    bounds = [(size * np.exp(-9), size * np.exp(2))]
+    [slope] = logistic.fit(np.reshape(gains, (-1, 1)) / size, targets, np.ones(1), 0, bounds=bounds)
+    return round(float(size / slope), 3)
 
 
 def _pack(weights: Weights) -> bytes:

@@ -41,17 +41,18 @@ class WindowSystem:
                 files, self.settings, pretrained, manifest.parameters["link_threshold"]
             )
 
-    def annotate(self, documents: Sequence[Document], request: Request) -> list[list[Mention]]:
-        """Return each document's mentions."""
+    def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
+        """Return each document with its mentions."""
+        parsed = (Parsed(document, self.parser.analyse(document.text)) for document in documents)
         return [
-            self._annotate(Parsed(document, self.parser.analyse(document.text)), request)
-            for document in documents
+            request.answer(each.document, self._annotate(each, request))
+            if each.analysis.tokens
+            else request.nothing(each.document)
+            for each in parsed
         ]
 
     def _annotate(self, parsed: Parsed, request: Request) -> list[Mention]:
         mentions = list(parsed.document.mentions) if request.keep_mentions else []
-        if not parsed.analysis.tokens:
-            return [Mention(m.start, m.end, chain=chain, score=0.0) for chain, m in enumerate(mentions)]
         seen = windows([parsed], self.settings.features, self.settings.window)
         scores = self.tagger.network.scores(seen)
         probabilities = self.tagger.probabilities(parsed, scores)

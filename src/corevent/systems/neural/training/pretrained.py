@@ -12,13 +12,11 @@ import torch
 import transformers
 
 from corevent import store
-from corevent.document import label_key
 from corevent.errors import CoreventError
 from corevent.model import Model
-from corevent.systems.neural import graph
 from corevent.systems.neural.heads import Heads
-from corevent.systems.neural.layout import Layout
-from corevent.systems.neural.runtime import ENCODER, ENCODER_CONFIG, TOKENIZER, stored_heads
+from corevent.systems.neural.runtime import ENCODER, ENCODER_CONFIG, TOKENIZER
+from corevent.systems.neural.training import graph
 from corevent.systems.neural.windows import Vocabulary
 
 
@@ -45,19 +43,6 @@ class Pretrained:
     def window(self, wanted: int) -> int:
         """Shorten a window to what the encoder can read. RoBERTa spends two positions on padding."""
         return min(wanted, getattr(self.encoder.config, "max_position_embeddings", wanted + 2) - 2)
-
-    def pass_on(self, weights: dict[str, torch.Tensor], layout: Layout) -> None:
-        """Overwrite fresh heads with what the earlier ones know, label by label where labels are shared."""
-        if self.heads is None:
-            return
-        earlier = {name: torch.from_numpy(weight) for name, weight in self.heads.weights.items()}
-        for name in weights.keys() - {"label_out", "label_bias"}:
-            weights[name][...] = earlier[name]
-        known = {label: column for column, label in enumerate(_label_keys(self.heads.layout)) if label[1]}
-        for column, label in enumerate(_label_keys(layout)):
-            if label in known:
-                for name in ("label_out", "label_bias"):
-                    weights[name][..., column] = earlier[name][..., known[label]]
 
 
 def open_encoder(name: str | None) -> Pretrained:
@@ -103,16 +88,7 @@ def _from_model(name: str, model: Model) -> Pretrained:
     encoder = transformers.AutoModel.from_config(config, add_pooling_layer=False)
     weights = graph.read(model.files[ENCODER])
     encoder.load_state_dict({key: torch.from_numpy(weight) for key, weight in weights.items()})
-    return Pretrained(name, encoder, model.files[TOKENIZER].decode(), described["mask"], stored_heads(model))
-
-
-def _label_keys(layout: Layout) -> list[tuple[str, str]]:
-    """Name each column. A type is the same in any inventory, but a type `Other` is not the realis."""
-    return [
-        ("type" if layer in layout.inventories else layer, label_key(label or ""))
-        for layer, labels in layout.layers.items()
-        for label in labels
-    ]
+    return Pretrained(name, encoder, model.files[TOKENIZER].decode(), described["mask"], Heads.stored(model))
 
 
 @contextmanager

@@ -13,17 +13,17 @@ from typing import Any
 import torch
 
 from corevent.progress import Progress, show_scores
-from corevent.systems.neural import adversary, batches, graph
-from corevent.systems.neural.checkpoints import Checkpoint
-from corevent.systems.neural.lessons import Lesson
-from corevent.systems.neural.network import SMALL_WIDTH, Network
+from corevent.systems.neural.heads.protocol import Arrays, Example
+from corevent.systems.neural.training import adversary, batches, graph
+from corevent.systems.neural.training.checkpoints import Checkpoint
+from corevent.systems.neural.training.network import SMALL_WIDTH, Network
 
 _HEAD_LEARNING_RATE = 1e-3
 _WARM_UP = 0.08
 # The lowest layer learns at this share of the top layer's rate, so it keeps what pretraining taught it.
 _LOWEST_SHARE = 0.3
 _SCARCE_SUBWORDS = 50_000
-_EXAMINATIONS = 6
+_EVALUATIONS = 6
 _CHECKPOINT_SECONDS = 20.0
 _ESTIMATE_AFTER_STEPS = 10
 
@@ -42,9 +42,9 @@ class Schedule:
     adversarial: bool
 
 
-def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, seed: int) -> Schedule:
+def default_schedule(network: Network, examples: Sequence[Example], window: int, seed: int) -> Schedule:
     """Suit the schedule to the corpus and the encoder: some sixty steps at least, a few epochs at least."""
-    size = max(batches.subwords(lessons), 1)
+    size = max(batches.subwords(examples), 1)
     hidden = network.encoder.config.hidden_size
     rate = 1.5e-4 if hidden <= SMALL_WIDTH else 5e-5 if hidden <= 768 else 2.5e-5
     # A model that already knows events soon has a corpus by heart, and loses on dev from then on.
@@ -52,8 +52,8 @@ def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, s
     batch = min(max(size // 64, 384), 1024)
     if network.laborious:
         fewest, most, budget, batch, rate = 2, min(most, 10), 300_000, min(batch, 512), 2 * rate
-    # A lesson is never split between steps, so long ones make fewer steps than their size suggests.
-    steps = max(min(math.ceil(size / batch), sum(lesson.repeat for lesson in lessons)), 1)
+    # An example is never split between steps, so long ones make fewer steps than their size suggests.
+    steps = max(min(math.ceil(size / batch), sum(example.supervision.repeat for example in examples)), 1)
     epochs = max(min(max(round(budget / size), fewest), most), math.ceil(60 / steps))
     scarce = size < _SCARCE_SUBWORDS
     adversarial = scarce and not network.laborious and graph.is_supported(network.encoder.config)
@@ -65,12 +65,13 @@ def default_schedule(network: Network, lessons: Sequence[Lesson], window: int, s
 class _Steps(torch.utils.data.Dataset):
     """Every step of a run, made on demand."""
 
-    def __init__(self, network: Network, lessons: Sequence[Lesson], schedule: Schedule) -> None:
+    def __init__(self, network: Network, examples: Sequence[Example], schedule: Schedule) -> None:
         self._vocabulary, self._padding = network.start.vocabulary, network.start.padding
-        self._lessons, self._schedule = lessons, schedule
+        self._examples, self._schedule = examples, schedule
+        self._pointers = [name for head in network.heads for name in head.pointers]
         chance = random.Random(schedule.seed)
         epochs = [
-            batches.epoch_steps(lessons, schedule.batch_subwords, chance) for _ in range(schedule.epochs)
+            batches.epoch_steps(examples, schedule.batch_subwords, chance) for _ in range(schedule.epochs)
         ]
         self._steps = [step for epoch in epochs for step in epoch]
         self.epoch_ends = list(accumulate(map(len, epochs)))
@@ -78,12 +79,12 @@ class _Steps(torch.utils.data.Dataset):
     def __len__(self) -> int:
         return len(self._steps)
 
-    def __getitem__(self, step: int) -> batches.Batch:
+    def __getitem__(self, step: int) -> Arrays:
         chance = random.Random(f"{self._schedule.seed} {step}")
-        lessons = [self._lessons[index] for index in self._steps[step]]
+        examples = [self._examples[index] for index in self._steps[step]]
         size = self._schedule.window_subwords
-        windows = [batches.varied_windows(lesson, self._vocabulary, size, chance) for lesson in lessons]
-        return batches.collate(lessons, windows, self._padding)
+        windows = [batches.varied_windows(example, self._vocabulary, size, chance) for example in examples]
+        return batches.collate(examples, windows, self._padding, self._pointers)
 
 
 class _Run:
@@ -93,16 +94,18 @@ class _Run:
         self.network, self.schedule = network, schedule
         self.optimizer = torch.optim.AdamW(_parameter_groups(network, schedule.learning_rate), fused=True)
         self.step = 0
-        self.best_merit = -math.inf
+        self.best_score = -math.inf
         self.best: dict[str, torch.Tensor] = {}
 
-    def learn(self, batch: batches.Batch, total: int) -> None:
+    def learn(self, batch: Arrays, total: int) -> None:
         torch.manual_seed(self.schedule.seed * 1_000_003 + self.step)
         done = (self.step + 0.5) / total
         for group in self.optimizer.param_groups:
             group["lr"] = group["peak"] * min(done / _WARM_UP, (1 - done) / (1 - _WARM_UP))
         self.network.train()
-        batch = self._masked(batch.to(self.network.device))
+        batch = self._masked(
+            {name: own.to(self.network.device, non_blocking=True) for name, own in batch.items()}
+        )
 
         def loss() -> torch.Tensor:
             return self.network.loss(batch) / self.schedule.batch_subwords
@@ -117,22 +120,22 @@ class _Run:
         self.network.eval()
         self.step += 1
 
-    def _masked(self, batch: batches.Batch) -> batches.Batch:
+    def _masked(self, batch: Arrays) -> Arrays:
         if (mask := self.network.start.mask) is None:
             return batch
-        hidden = torch.rand(batch.ids.shape, device=batch.ids.device) < self.schedule.word_dropout
-        return batch._replace(ids=batch.ids.masked_fill(hidden & batch.attention, mask))
+        hidden = torch.rand(batch["ids"].shape, device=self.network.device) < self.schedule.word_dropout
+        return batch | {"ids": batch["ids"].masked_fill(hidden & batch["attention"], mask)}
 
-    def keep_if_best(self, merit: float) -> None:
-        if merit >= self.best_merit:
-            self.best_merit = merit
+    def keep_if_best(self, score: float) -> None:
+        if score >= self.best_score:
+            self.best_score = score
             self.best = {name: tensor.clone() for name, tensor in self.network.state_dict().items()}
 
     def tensors(self) -> dict[str, torch.Tensor]:
         parts = {"now": self.network.state_dict(), "best": self.best, **self.optimizer.state_dict()["state"]}
         parts["run"] = {
             "step": torch.tensor(self.step),
-            "merit": torch.tensor(self.best_merit, dtype=torch.float64),
+            "merit": torch.tensor(self.best_score, dtype=torch.float64),
         }
         return {f"{part}/{name}": tensor for part, own in parts.items() for name, tensor in own.items()}
 
@@ -141,28 +144,35 @@ class _Run:
         for key, tensor in tensors.items():
             part, name = key.split("/")
             parts.setdefault(part, {})[name] = tensor
-        self.network.load_state_dict(parts["now"])
-        self.best = parts.get("best", {})
-        self.step, self.best_merit = int(parts["run"]["step"]), float(parts["run"]["merit"])
-        moments = {int(part): own for part, own in parts.items() if part.isdigit()}
+        # Format 1 saved the weights of idle heads too, and the optimiser numbers them: last, in sorted order.
+        heads = sorted(name for name in parts["now"] if name.startswith("weights."))
+        idle = set(heads) - self.network.state_dict().keys()
+        now, self.best = (
+            {n: own for n, own in parts.get(part, {}).items() if n not in idle} for part in ("now", "best")
+        )
+        self.network.load_state_dict(now)
+        self.step, self.best_score = int(parts["run"]["step"]), float(parts["run"]["merit"])
+        first = len(list(self.network.encoder.parameters()))
+        saved = [*range(first), *(first + place for place, name in enumerate(heads) if name not in idle)]
+        moments = {number: parts[str(old)] for number, old in enumerate(saved) if str(old) in parts}
         self.optimizer.load_state_dict(self.optimizer.state_dict() | {"state": moments})
 
 
 def fit(
     network: Network,
-    lessons: Sequence[Lesson],
+    examples: Sequence[Example],
     schedule: Schedule,
-    examine: Callable[[], dict[str, float]],
+    evaluate: Callable[[], dict[str, float]],
     checkpoint: Checkpoint,
     progress: Progress,
 ) -> None:
     """Train the network, and leave it at the epoch whose dev scores are best on average."""
-    steps, run = _Steps(network, lessons, schedule), _Run(network, schedule)
+    steps, run = _Steps(network, examples, schedule), _Run(network, schedule)
     if saved := checkpoint.load():
         run.restore(saved)
         progress.note(f"Resuming from step {run.step:,} of {len(steps):,}.")
     # Early epochs are never the best, since the learning rate is still high.
-    examined = steps.epoch_ends[:: -math.ceil(schedule.epochs / (_EXAMINATIONS + 3))][:_EXAMINATIONS]
+    evaluated = steps.epoch_ends[:: -math.ceil(schedule.epochs / (_EVALUATIONS + 3))][:_EVALUATIONS]
     first_step, started = run.step, time.monotonic()
     # A large encoder is slow to save, so it is saved more seldom.
     interval = _CHECKPOINT_SECONDS * max(1, network.encoder.num_parameters() / 25e6)
@@ -176,7 +186,7 @@ def fit(
             progress.note(
                 f"{schedule.epochs} epochs on the {network.device.type}: about {minutes:,} min to go."
             )
-        if run.step in examined and (scores := examine()):
+        if run.step in evaluated and (scores := evaluate()):
             run.keep_if_best(fmean(scores.values()))
             progress.note(f"Epoch {steps.epoch_ends.index(run.step) + 1}, on dev: {show_scores(scores)}")
         if time.monotonic() >= save_at:

@@ -5,7 +5,7 @@ from typing import Any
 import torch
 import transformers
 
-from corevent.systems.neural import graph
+from corevent.systems.neural.training import graph
 
 _NAME = "corevent_packed"
 

@@ -10,7 +10,7 @@ from typing import Any
 import torch
 
 from corevent.errors import CoreventError
-from corevent.systems.neural import graph
+from corevent.systems.neural.training import graph
 
 
 def versions(encoder: Any, precision: str) -> Iterator[tuple[str, bytes]]:

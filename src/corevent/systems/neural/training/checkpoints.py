@@ -12,6 +12,7 @@ from safetensors.torch import load_file, save_file
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.fingerprints import serialise
+from corevent.io.atomic import replacing
 
 _VERSION = 1
 
@@ -35,11 +36,10 @@ class Checkpoint:
         """Replace the saved tensors, whole or not at all."""
         if self.path is None:
             return
-        partial = self.path.with_suffix(".partial")
         try:
             self.path.parent.mkdir(parents=True, exist_ok=True)
-            save_file({name: tensor.detach().cpu().contiguous() for name, tensor in tensors.items()}, partial)
-            partial.replace(self.path)
+            with replacing(self.path) as partial:
+                save_file({name: own.detach().cpu().contiguous() for name, own in tensors.items()}, partial)
         except (OSError, SafetensorError) as error:
             raise CoreventError(f"cannot write the checkpoint {self.path}: {error}") from error
 
