@@ -28,5 +28,5 @@ def _load(pickled: bytes) -> Extractor:
     return extractor
 
 
-def _annotate(texts: Iterable[str | Document], extractor: Extractor, **keep: bool) -> list[Document]:
+def _annotate(texts: Iterable[str | Document], extractor: Extractor, **keep: Any) -> list[Document]:
     return list(extractor.pipe(texts, **keep))

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
@@ -67,7 +68,7 @@ class Annotator:
         return Finished(len(done), digest(done), _count(documents), skipped, lines, chunk.share, error)
 
     def _annotate(self, documents: list[Document]) -> Iterator[Record]:
-        keep = {"keep_mentions": self.keep_mentions, "keep_labels": self.keep_labels}
+        keep: dict[str, Any] = {"keep_mentions": self.keep_mentions, "keep_labels": self.keep_labels}
         try:
             return iter(list(self.extractor.pipe(documents, **keep)))
         except CoreventError as error:

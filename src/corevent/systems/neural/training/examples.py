@@ -49,16 +49,16 @@ def cut(document: Document, heads: Heads) -> Iterator[Example]:
     for first, last in map(words.covering, document.annotated or ()):
         annotated[first : last + 1] = True
     mentions = list(annotated_mentions([document]))
-    first, shapes = np.array([locate(words, mention) for mention in mentions], np.int64).reshape(-1, 2).T
-    places = np.stack([first, first + REACH[shapes]], 1)
+    firsts, shapes = np.array([locate(words, mention) for mention in mentions], np.int64).reshape(-1, 2).T
+    places = np.stack([firsts, firsts + REACH[shapes]], 1)
     whole = Example(document, supervision(document), words, annotated, places[:0], [])
     whole = with_candidates(whole, places, mentions)
     unmarked = annotated.copy()
     for first, last in places:
         unmarked[first : last + 1] = False
     for head in heads:
-        negatives = np.flatnonzero(head.negatives(whole, unmarked))
-        whole = with_candidates(whole, np.stack([negatives] * 2, 1), [head.name] * len(negatives))
+        added = np.flatnonzero(head.negatives(whole, unmarked))
+        whole = with_candidates(whole, np.stack([added] * 2, 1), [head.name] * len(added))
     for part in _parts(words, annotated, heads):
         rows = slice(*whole.places[:, 0].searchsorted([part.start, part.stop]))
         own = (whole.places[rows] - part.start).clip(max=part.stop - part.start - 1)
