@@ -146,8 +146,9 @@ def test_training_resumes_from_a_stored_checkpoint(tmp_path):
     assert all(learnt)
 
 
-def test_a_student_learns_from_stored_labels_without_training_its_teacher_again(tmp_path):
-    teacher = FIXTURES / "format1" / "training" / "encoder"
-    steps, learnt = train_on(tmp_path, epochs=150, teacher=teacher, teacher_epochs=160)
+def test_a_student_learns_from_stored_labels_without_training_its_teacher_again(tmp_path, monkeypatch):
+    # The teacher's name is hashed as it was typed.
+    monkeypatch.chdir(FIXTURES / "format1" / "training")
+    steps, learnt = train_on(tmp_path, epochs=150, teacher="encoder", teacher_epochs=160)
     assert {total for _, total in steps} == {150}
     assert sum(learnt) >= 4
