@@ -1,6 +1,7 @@
 """What corevent raises and warns of."""
 
 import importlib
+import warnings
 from types import ModuleType
 
 
@@ -22,6 +23,11 @@ class InputError(CoreventError):
 
 class CoreventWarning(UserWarning):
     """Something was corrected or left out, and the work went on."""
+
+
+def warn(message: str, *, stacklevel: int = 2) -> None:
+    """Give a `CoreventWarning`. `stacklevel` counts from the caller, as that of `warnings.warn` does."""
+    warnings.warn(message, CoreventWarning, stacklevel=stacklevel + 1)
 
 
 def require(module: str, *, extra: str) -> ModuleType:

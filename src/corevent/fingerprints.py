@@ -23,10 +23,8 @@ def counted_fields(record: Any) -> dict[str, Any]:
     Format 1 kept a JSONL key such as `date` in `extra`, so a later field counts as that key. A reader
     that fills the field must leave the key in `extra`, since the order of the keys was hashed too.
     """
-    names = next(
-        (_FORMAT_1[kind.__name__] for kind in type(record).__mro__ if kind.__name__ in _FORMAT_1), ""
-    )
-    counted = {name: getattr(record, name) for name in names.split()}
+    names = (_FORMAT_1[kind.__name__] for kind in type(record).__mro__ if kind.__name__ in _FORMAT_1)
+    counted = {name: getattr(record, name) for name in next(names, "").split()}
     for field in fields(record):
         if field.name not in counted and (value := getattr(record, field.name)) != _default(field):
             if "extra" not in counted:

@@ -1,6 +1,6 @@
 """Options, declared once for the Python interface and the command line."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass, field, fields
 from os import PathLike, fspath
 from types import UnionType
@@ -36,12 +36,11 @@ class Options:
             if type(value) not in kinds and not (type(value) is int and float in kinds):
                 raise CoreventError(f"{declared.name} must be of type {kinds[0].__name__}, not {value!r}")
             if value is not None:
-                _check_range(declared.name, value, **declared.metadata)
+                _check_range(declared.name, value, declared.metadata)
 
 
-def _check_range(
-    name: str, value: Any, *, help: str, choices: Sequence[Any], least: float | None, most: float | None
-) -> None:
+def _check_range(name: str, value: Any, declared: Mapping[str, Any]) -> None:
+    choices, least, most = declared["choices"], declared["least"], declared["most"]
     for item in value if isinstance(value, tuple) else [value]:
         if choices and item not in choices:
             raise CoreventError(f"{name} cannot be {item!r}. Choose from: {', '.join(map(str, choices))}")

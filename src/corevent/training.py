@@ -40,10 +40,8 @@ def train(
     corpus = _corpus(documents, "training")
     if dev is None:
         corpus, held = hold_out(corpus, settings.dev_share, seed)
-        spared = (
-            f"holding out {len(held):,} of {len(corpus + held):,} documents" if held else "none is held out"
-        )
-        progress.note(f"No dev set was given: {spared}.")
+        spared = f"holding out {len(held):,} of {len(corpus + held):,} documents"
+        progress.note(f"No dev set was given: {spared if held else 'none is held out'}.")
     else:
         held = _corpus(dev, "dev")
     _check_labels(corpus + held)
@@ -111,11 +109,10 @@ def _letters(label: str) -> str:
 
 def _describe(corpus: Sequence[Document], dev: Sequence[Document], progress: Progress) -> None:
     counts = layer_counts(corpus)
-    mentions = list(annotated_mentions(corpus))
     progress.note(f"Training on {counts['documents']:,} documents with {counts['mentions']:,} mentions.")
     layers = {
-        "types": label_counts(mention.type for mention in mentions),
-        "realis": label_counts(mention.realis for mention in mentions),
+        "types": label_counts(_labels(corpus, "type")),
+        "realis": label_counts(_labels(corpus, "realis")),
         "chains": {"links": counts["links"]} if counts["links"] else {},
     }
     if layers["types"] and (untyped := counts["types"] - sum(layers["types"].values())):

@@ -8,7 +8,7 @@ from playwright.sync_api import expect
 
 from corevent import Document, Mention
 from corevent.display.html import notebook_html, write_comparison, write_page
-from corevent.scoring.differences import differences
+from corevent.scoring.mistakes import differences
 from tests.display import chromium
 from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED
 

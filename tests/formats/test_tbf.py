@@ -84,6 +84,15 @@ def test_token_mode_scores_predictions_that_were_made_by_characters(tmp_path):
     assert corevent.score(gold, predicted)["nuggets"]["plain"]["precision"] == pytest.approx(200 / 3)
 
 
+def test_a_guess_at_a_token_tables_encoding_is_not_silent(tmp_path):
+    tables = save_table(tmp_path)
+    table = tables / "news7.tab"
+    table.write_bytes(table.read_text().replace("them", "thém").encode("cp1252"))
+    with pytest.warns(CoreventWarning, match="read as Windows-1252.*news7.tab"):
+        [news, _] = corevent.read(save(tmp_path, BY_TOKENS), token_tables=tables)
+    assert news.text == "   An ambush took thém out"
+
+
 def test_missing_token_tables(tmp_path):
     path, tables = save(tmp_path, BY_TOKENS.replace("news7", "news8")), save_table(tmp_path)
     with pytest.warns(CoreventWarning, match='no token table.*"news8"'):

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given
 
 from corevent import Document, Mention
-from corevent.scoring.differences import differences
+from corevent.scoring.mistakes import differences
 from tests.display.samples import STORY, TANGLED, documents
 
 

@@ -10,8 +10,9 @@ from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Extractor
 from corevent.fingerprints import serialise
-from corevent.formats import Records, WriteOptions, select
+from corevent.formats import Records, WriteOptions
 from corevent.formats.jsonl import to_line
+from corevent.formats.registry.selection import selected
 
 Record = Document | InputError
 
@@ -57,7 +58,7 @@ class Annotator:
         for record in chunk.records:
             result = next(annotated) if isinstance(record, Document) else record
             if isinstance(result, Document):
-                documents.append(self._selected(result))
+                documents.append(selected(result, self.writing))
             elif self.skip:
                 skipped.append(str(result))
             else:
@@ -77,14 +78,6 @@ class Annotator:
                 return iter([error if isinstance(error, InputError) else InputError(place, str(error))])
         # One document spoilt the batch: find it, and keep the others.
         return (result for document in documents for result in self._annotate([document]))
-
-    def _selected(self, document: Document) -> Document:
-        if not (self.writing.only_type or self.writing.only_realis):
-            return document
-        # Not run to its end, where it would warn of every type that this one document lacks.
-        return next(
-            select([document], only_type=self.writing.only_type, only_realis=self.writing.only_realis)
-        )
 
 
 def cut(records: Records, *, characters: int, skip: bool) -> Iterator[Chunk]:

@@ -3,7 +3,6 @@
 import socket
 import time
 import uuid
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
@@ -13,7 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corevent.batch.chunks import Annotator, Chunk, Finished
-from corevent.errors import CoreventError, CoreventWarning, require
+from corevent.errors import CoreventError, require, warn
 from corevent.version import __version__
 
 if TYPE_CHECKING:
@@ -52,12 +51,8 @@ def connect(
             "and give the address that it prints, such as tcp://HOST:8786."
         ) from error
     # A killed run leaves its model on the workers. By having the same name, the next one replaces it.
-    run = (
-        uuid.uuid5(uuid.NAMESPACE_URL, f"{socket.gethostname()}{output.resolve()}")
-        if output
-        else uuid.uuid4()
-    )
-    name = f"corevent-{run}"
+    place = output and f"{socket.gethostname()}{output.resolve()}"
+    name = f"corevent-{uuid.uuid5(uuid.NAMESPACE_URL, place) if place else uuid.uuid4()}"
     try:
         _load(client, _Holder(annotator), name, address)
         yield partial(_map_chunks, client, name, address)
@@ -78,8 +73,7 @@ def _load(client: Any, holder: _Holder, name: str, address: str) -> None:
             f"Install corevent {__version__}, with the same extras, on every machine."
         ) from error
     if not client.nthreads():
-        message = f"the scheduler at {address} has no workers yet. Waiting for `dask worker {address}`."
-        warnings.warn(message, CoreventWarning, stacklevel=1)
+        warn(f"the scheduler at {address} has no workers yet. Waiting for `dask worker {address}`.")
 
 
 def _map_chunks(

@@ -12,8 +12,7 @@ from corevent import formats
 from corevent.batch import job, processes
 from corevent.batch.chunks import Annotator, Chunk, Finished, cut, digest
 from corevent.batch.journal import Journal
-from corevent.batch.summary import Summary
-from corevent.batch.tally import Tally
+from corevent.batch.summary import Summary, Tally
 from corevent.batch.target import Target
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
@@ -69,7 +68,7 @@ def run(
     ):
         tally.report()
         if output.file is None:
-            output.write(_lines(finished, tally))
+            output.write(line for chunk in _counted(finished, tally) for line in chunk.lines.splitlines(True))
         else:
             described = job.describe(annotator, records.files, reading, source_format, output.format)
             with Journal(output.file, described) as journal:
@@ -96,9 +95,10 @@ def _workers(
     return nullcontext(partial(processes.map_chunks, annotator, workers=count, fork=on_cpu))
 
 
-def _lines(finished: Iterable[Finished], tally: Tally) -> Iterator[bytes]:
+def _counted(finished: Iterable[Finished], tally: Tally) -> Iterator[Finished]:
+    """Count each chunk once its output is taken, and stop after one that met a bad record."""
     for chunk in finished:
-        yield from chunk.lines.splitlines(keepends=True)
+        yield chunk
         tally.add(chunk)
         if chunk.error is not None:
             raise chunk.error
@@ -114,11 +114,8 @@ def _replay(journal: Journal, records: formats.Records, tally: Tally) -> None:
 
 def _work(finished: Iterable[Finished], journal: Journal, output: Target, tally: Tally) -> None:
     try:
-        for chunk in finished:
+        for chunk in _counted(finished, tally):
             journal.add(chunk)
-            tally.add(chunk)
-            if chunk.error is not None:
-                raise chunk.error
         output.complete(journal)
     except (CoreventError, KeyboardInterrupt) as error:
         if done := tally.summary().documents:

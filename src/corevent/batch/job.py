@@ -3,7 +3,6 @@
 import difflib
 import hashlib
 import os
-import warnings
 from collections.abc import Iterable
 from contextlib import suppress
 from dataclasses import fields
@@ -13,7 +12,7 @@ from typing import Any
 from corevent.batch.chunks import Annotator
 from corevent.batch.summary import Summary
 from corevent.document import label_key
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.extractor import Extractor
 from corevent.fingerprints import counted_fields
 from corevent.formats import ReadOptions, WriteOptions
@@ -32,7 +31,7 @@ def check(extractor: object, *, workers: object, scheduler: object, on_error: ob
     if on_error not in ("stop", "skip"):
         raise CoreventError(f"--on-error must be stop or skip, not {on_error!r}")
     if workers is not None and scheduler is not None:
-        warnings.warn("--workers is not used: the cluster has its own.", CoreventWarning, stacklevel=3)
+        warn("--workers is not used: the cluster has its own.", stacklevel=3)
 
 
 def split_options(options: dict[str, Any]) -> tuple[ReadOptions, WriteOptions]:
@@ -41,10 +40,8 @@ def split_options(options: dict[str, Any]) -> tuple[ReadOptions, WriteOptions]:
     if unknown := sorted(options.keys() - reading - writing):
         known = ", ".join(sorted(reading | writing))
         raise CoreventError(f"there is no option {unknown[0]!r}. Those of reading and writing are: {known}")
-    return (
-        ReadOptions.of({name: options[name] for name in reading & options.keys()}),
-        WriteOptions.of({name: options[name] for name in writing & options.keys()}),
-    )
+    to_read, to_write = ({name: options[name] for name in own & options.keys()} for own in (reading, writing))
+    return ReadOptions.of(to_read), WriteOptions.of(to_write)
 
 
 def warn_of_unknown_types(annotator: Annotator) -> None:
@@ -54,25 +51,21 @@ def warn_of_unknown_types(annotator: Annotator) -> None:
     known = {label_key(label): label for label in labels}
     for label in () if annotator.keep_labels else annotator.writing.only_type:
         if label_key(label) not in known:
-            fix = "".join(
-                f" Did you mean {known[key]}?"
-                for key in difflib.get_close_matches(label_key(label), known, 1)
-            )
+            close = difflib.get_close_matches(label_key(label), known, 1)
+            fix = f" Did you mean {known[close[0]]}?" if close else ""
             for name, others in extractor.manifest.types.items():
                 if label_key(label) in map(label_key, others):
                     fix = f" It does with --types {name}."
             message = f"the model does not predict the type {label}.{fix} `corevent info` lists its types."
-            warnings.warn(message, CoreventWarning, stacklevel=3)
+            warn(message, stacklevel=3)
 
 
 def warn_of_nothing_kept(annotator: Annotator, summary: Summary) -> None:
     """Explain why an input with no annotations gave no events."""
     filtered = annotator.writing.only_type or annotator.writing.only_realis
     if annotator.keep_mentions and summary.words and not summary.mentions and not filtered:
-        message = (
-            "the input has no mentions to keep. To find some, leave out --keep-mentions and --keep-labels."
-        )
-        warnings.warn(message, CoreventWarning, stacklevel=3)
+        fix = "To find some, leave out --keep-mentions and --keep-labels."
+        warn(f"the input has no mentions to keep. {fix}", stacklevel=3)
 
 
 def describe(
@@ -97,11 +90,7 @@ def describe(
     }
     # A limit may be raised to get past the record that stopped the run.
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name[:4] != "max_"}
-    return {
-        "the inputs": _digest(files),
-        "the model": extractor.model.fingerprint,
-        **flags,
-    }
+    return {"the inputs": _digest(files), "the model": extractor.model.fingerprint, **flags}
 
 
 def _digest(files: Iterable[Path]) -> str:

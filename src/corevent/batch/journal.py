@@ -10,15 +10,14 @@ import json
 import os
 import shutil
 import sys
-import warnings
 import zlib
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
-from typing import Any, BinaryIO, Self
+from typing import Any, Self
 
 from corevent.batch.chunks import Finished
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.io.atomic import put_in_place
 
 FORMAT_VERSION = 1
@@ -84,14 +83,15 @@ class Journal:
             )
         if self._documents.tell():
             message = f"starting afresh, since --resume was not given: the work in {self.folder} is dropped."
-            warnings.warn(message, CoreventWarning, stacklevel=3)
+            warn(message, stacklevel=3)
         self._begin()
 
     def add(self, finished: Finished) -> None:
         """Keep a chunk's output."""
-        self._append(self._documents, finished.lines)
         entry = {name: getattr(finished, name) for name in ("records", "digest", "counts", "skipped")}
-        self._note(entry | {"bytes": len(finished.lines), "crc32": zlib.crc32(finished.lines)})
+        self._note(
+            entry | {"bytes": len(finished.lines), "crc32": zlib.crc32(finished.lines)}, finished.lines
+        )
 
     def lines(self) -> Iterator[bytes]:
         """Read the output back."""
@@ -161,13 +161,12 @@ class Journal:
             file.truncate(end)
             file.seek(0, os.SEEK_END)
 
-    def _note(self, entry: dict[str, Any]) -> None:
-        self._append(self._log, json.dumps(entry).encode() + b"\n")
-
-    def _append(self, file: BinaryIO, content: bytes) -> None:
+    def _note(self, entry: dict[str, Any], lines: bytes = b"") -> None:
+        """Add some output, and then the entry that vouches for it."""
         with self._disk():
-            file.write(content)
-            file.flush()
+            for file, content in ((self._documents, lines), (self._log, json.dumps(entry).encode() + b"\n")):
+                file.write(content)
+                file.flush()
 
 
 def _entry(line: bytes) -> dict[str, Any] | None:

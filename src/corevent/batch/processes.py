@@ -11,7 +11,6 @@ import signal
 import sys
 import threading
 import traceback
-import warnings
 from collections import deque
 from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, suppress
@@ -19,7 +18,7 @@ from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 
 Chunk = TypeVar("Chunk")
 Result = TypeVar("Result")
@@ -42,7 +41,8 @@ def map_chunks(
         pool.start(len(first))
         yield from pool.map(chain(first, chunks))
     finally:
-        pool.stop()
+        for pipe in list(pool.processes):
+            pool.end(pipe)
 
 
 class _Pool:
@@ -87,10 +87,6 @@ class _Pool:
             if self.busy:
                 finished.update(self._receive(block=not (ready and self.idle and not finished)))
 
-    def stop(self) -> None:
-        for pipe in list(self.processes):
-            self._end(pipe)
-
     def _send(self, number: int, chunk: Any) -> None:
         pipe = self.idle.pop()
         self.busy[pipe] = number, chunk
@@ -113,18 +109,17 @@ class _Pool:
             yield number, result
 
     def _replace(self, pipe: Connection, number: int) -> None:
-        status = self._end(pipe)
+        status = self.end(pipe)
         if number in self.retried:
             raise CoreventError(
                 f"two workers in turn died on the same documents (exit status {status}). If memory ran out, "
                 'use fewer --workers. In a script, call corevent.run under `if __name__ == "__main__":`.'
             )
         self.retried.add(number)
-        message = f"a worker died (exit status {status}), and a new one takes over its documents."
-        warnings.warn(message, CoreventWarning, stacklevel=1)
+        warn(f"a worker died (exit status {status}), and a new one takes over its documents.")
         self.start(1)
 
-    def _end(self, pipe: Connection) -> int | None:
+    def end(self, pipe: Connection) -> int | None:
         process = self.processes.pop(pipe)
         process.kill()
         process.join()

@@ -1,7 +1,14 @@
-"""What a corpus run has done."""
+"""What a corpus run has done, counted as its chunks come in."""
 
+import time
+from collections import Counter
+from collections.abc import Callable
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
+
+from corevent.batch.chunks import Finished
+from corevent.errors import CoreventError
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -23,3 +30,57 @@ class Summary:
     """The speed of this run alone."""
     share: float | None = None
     """How much of the input is done, from 0 to 1. None while reading a pipe, whose size is unknown."""
+
+
+class Tally:
+    """Adds up finished chunks, lists their skipped records in a file, and reports progress."""
+
+    def __init__(self, skipped_file: Path, on_progress: Callable[[Summary], None] | None) -> None:
+        self._skipped_file = skipped_file
+        self._on_progress = on_progress
+        self._counts: Counter[str] = Counter()
+        self._resumed: Counter[str] = Counter()
+        self._share: float | None = None
+        self._began = self._working_since = time.monotonic()
+
+    def add(self, finished: Finished, *, resumed: bool = False) -> None:
+        if finished.skipped:
+            self._list(finished.skipped)
+        self._counts.update(finished.counts, skipped=len(finished.skipped))
+        self._share = finished.share
+        if resumed:
+            self._resumed = self._counts.copy()
+            self._working_since = time.monotonic()
+        self.report()
+
+    def report(self) -> None:
+        if self._on_progress is not None:
+            self._on_progress(self.summary())
+
+    def summary(self) -> Summary:
+        now = time.monotonic()
+        return Summary(
+            **self._counts,
+            skipped_file=self._skipped_file if self._counts["skipped"] else None,
+            resumed=self._resumed["documents"],
+            seconds=now - self._began,
+            words_per_second=(self._counts["words"] - self._resumed["words"])
+            / max(now - self._working_since, 1e-6),
+            share=self._share,
+        )
+
+    def drop_stale_list(self) -> None:
+        """Remove an earlier run's list, which would be taken for this one's."""
+        if not self._counts["skipped"]:
+            with suppress(OSError):
+                self._skipped_file.unlink()
+
+    def _list(self, skipped: list[str]) -> None:
+        mode = "a" if self._counts["skipped"] else "w"
+        try:
+            with self._skipped_file.open(mode, encoding="utf-8", errors="backslashreplace") as file:
+                file.writelines(" ".join(reason.splitlines()) + "\n" for reason in skipped)
+        except OSError as error:
+            raise CoreventError(
+                f"{self._skipped_file}: cannot list the skipped records there: {error.strerror}."
+            ) from error

@@ -11,8 +11,9 @@ import typer
 from corevent.cli.reporting import reported
 from corevent.version import __version__
 
-# Each module has a list of `COMMANDS`, the first of which bears its name.
-MODULES = ("extract", "train", "score", "convert", "info")
+# A command is the function of its name, in the module of its name unless `_MODULES` gives another.
+COMMANDS = ("extract", "train", "score", "compare", "convert", "info")
+_MODULES = {"compare": "score"}
 _HELP = {"help_option_names": ["-h", "--help"]}
 
 
@@ -21,22 +22,19 @@ def main(arguments: Sequence[str] | None = None) -> None:
     arguments = sys.argv[1:] if arguments is None else arguments
     signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Importing only the command that is named keeps the start quick.
-    named = [name for name in arguments[:1] if name in MODULES]
-    build(named or MODULES)(arguments, prog_name="corevent")
+    named = [name for name in arguments[:1] if name in COMMANDS]
+    build(named or COMMANDS)(arguments, prog_name="corevent")
 
 
-def build(modules: Iterable[str] = MODULES) -> Any:
-    """Make the group of these modules' commands."""
+def build(commands: Iterable[str] = COMMANDS) -> Any:
+    """Make the group of these commands."""
     app = typer.Typer(
-        no_args_is_help=True,
-        rich_markup_mode="rich",
-        pretty_exceptions_enable=False,
-        context_settings=_HELP,
+        no_args_is_help=True, rich_markup_mode="rich", pretty_exceptions_enable=False, context_settings=_HELP
     )
     app.callback()(_corevent)
-    for name in modules:
-        for command in importlib.import_module(f"corevent.cli.{name}").COMMANDS:
-            app.command()(reported(command))
+    for name in commands:
+        module = importlib.import_module(f"corevent.cli.{_MODULES.get(name, name)}")
+        app.command()(reported(getattr(module, name)))
     group: Any = typer.main.get_command(app)
     for member in (group, *group.commands.values()):
         for parameter in member.get_params(member.context_class(member, **_HELP)):

@@ -1,6 +1,6 @@
 """The arguments that several commands share."""
 
-from typing import Annotated
+from typing import Annotated, Any
 
 import typer
 
@@ -9,29 +9,25 @@ from corevent.formats import READABLE, WRITABLE, ReadOptions, WriteOptions
 
 MODEL_HELP = "A model's folder, or a Hugging Face repository. Default: the embedded model."
 
+
+def _format(flag: str, panel: str, what: str, names: tuple[str, ...]) -> Any:
+    help = f"The {what}: {', '.join(names)}."
+    return typer.Option(
+        flag, metavar="FORMAT", help=help, autocompletion=lambda: names, rich_help_panel=panel
+    )
+
+
+INPUTS = typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
 Output = Annotated[
     str | None,
     typer.Option("--output", "-o", metavar="OUT", help="The file to write. Its name gives the format."),
 ]
 SourceFormat = Annotated[
     str | None,
-    typer.Option(
-        "--from",
-        metavar="FORMAT",
-        help=f"The input's format, if its name and content do not show it: {', '.join(READABLE)}.",
-        autocompletion=lambda: READABLE,
-        rich_help_panel="Reading",
-    ),
+    _format("--from", "Reading", "input's format, if its name and content do not show it", READABLE),
 ]
 TargetFormat = Annotated[
-    str | None,
-    typer.Option(
-        "--to",
-        metavar="FORMAT",
-        help=f"The output's format, if its name does not show it: {', '.join(WRITABLE)}.",
-        autocompletion=lambda: WRITABLE,
-        rich_help_panel="Writing",
-    ),
+    str | None, _format("--to", "Writing", "output's format, if its name does not show it", WRITABLE)
 ]
 Revision = Annotated[
     str | None,

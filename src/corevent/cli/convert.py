@@ -3,10 +3,8 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
-import typer
-
 from corevent import formats
-from corevent.cli.arguments import Output, Quiet, SourceFormat, TargetFormat, reading_flags, writing_flags
+from corevent.cli import arguments
 from corevent.cli.reporting import messages
 from corevent.display.progress import ConsoleProgress
 from corevent.display.wording import counted
@@ -14,17 +12,15 @@ from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 
 
-@writing_flags
-@reading_flags
+@arguments.writing_flags
+@arguments.reading_flags
 def convert(
-    inputs: Annotated[
-        list[str], typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input.")
-    ],
+    inputs: Annotated[list[str], arguments.INPUTS],
     *,
-    output: Output = None,
-    quiet: Quiet = False,
-    source_format: SourceFormat = None,
-    target_format: TargetFormat = None,
+    output: arguments.Output = None,
+    quiet: arguments.Quiet = False,
+    source_format: arguments.SourceFormat = None,
+    target_format: arguments.TargetFormat = None,
     reading: dict[str, Any],
     writing: dict[str, Any],
 ) -> None:
@@ -58,6 +54,3 @@ def convert(
         )
     if target != "-":
         progress.note(f"Wrote {counted(count, 'document')} to {target}")
-
-
-COMMANDS = [convert]

@@ -4,28 +4,18 @@ import logging
 import os
 import stat
 import sys
-import warnings
 from functools import partial
 from typing import Annotated, Any
 
 import typer
 
 from corevent import batch
-from corevent.cli.arguments import (
-    MODEL_HELP,
-    Output,
-    Quiet,
-    Revision,
-    SourceFormat,
-    TargetFormat,
-    reading_flags,
-    writing_flags,
-)
+from corevent.cli import arguments
 from corevent.cli.reporting import messages, results
 from corevent.display.progress import ConsoleProgress, duration
 from corevent.display.terminal import show
 from corevent.display.wording import counted
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.extractor import load
 from corevent.formats import select, write
 
@@ -33,21 +23,18 @@ _model = partial(typer.Option, rich_help_panel="Model")
 _corpus = partial(typer.Option, rich_help_panel="Large corpora")
 
 
-@writing_flags
-@reading_flags
+@arguments.writing_flags
+@arguments.reading_flags
 def extract(
-    inputs: Annotated[
-        list[str] | None,
-        typer.Argument(metavar="INPUT", help="Files, folders, or - for standard input."),
-    ] = None,
+    inputs: Annotated[list[str] | None, arguments.INPUTS] = None,
     *,
     text: Annotated[
         str | None, typer.Option("--text", metavar="TEXT", help="A text to read, in place of files.")
     ] = None,
-    output: Output = None,
-    quiet: Quiet = False,
-    model: Annotated[str | None, _model("--model", "-m", metavar="MODEL", help=MODEL_HELP)] = None,
-    revision: Revision = None,
+    output: arguments.Output = None,
+    quiet: arguments.Quiet = False,
+    model: Annotated[str | None, _model("--model", "-m", metavar="MODEL", help=arguments.MODEL_HELP)] = None,
+    revision: arguments.Revision = None,
     types: Annotated[
         str | None, _model(metavar="NAME", help="One of the model's type inventories, such as maven or ere.")
     ] = None,
@@ -78,8 +65,8 @@ def extract(
             metavar="stop|skip", help="At a bad record, stop, or skip it and list it in OUT.skipped.log."
         ),
     ] = "stop",
-    source_format: SourceFormat = None,
-    target_format: TargetFormat = None,
+    source_format: arguments.SourceFormat = None,
+    target_format: arguments.TargetFormat = None,
     reading: dict[str, Any],
     writing: dict[str, Any],
 ) -> None:
@@ -131,7 +118,7 @@ def extract(
             **writing,
         )
     if quiet and summary.skipped:
-        warnings.warn(_skipped(summary), CoreventWarning, stacklevel=1)
+        warn(_skipped(summary))
     if not viewed or summary.documents != 1 or summary.skipped:
         progress.note(_summary(summary, target))
 
@@ -182,6 +169,3 @@ def _speed(summary: batch.Summary) -> str:
 
 def _skipped(summary: batch.Summary) -> str:
     return f"skipped {counted(summary.skipped, 'bad record')}, listed in {summary.skipped_file}"
-
-
-COMMANDS = [extract]

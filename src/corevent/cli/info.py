@@ -22,6 +22,3 @@ def info(
       corevent info my-model
     """
     show_info(store.open_model(model, revision=revision), results())
-
-
-COMMANDS = [info]

@@ -61,11 +61,8 @@ def reported(command: Command) -> Command:
         except MemoryError as error:
             _fail("error", "memory ran out. Use fewer --workers, or split the input.", error)
         except OSError as error:
-            _fail(
-                "error",
-                ": ".join(filter(None, map(str, [error.filename or "", error.strerror or error]))),
-                error,
-            )
+            place = f"{error.filename}: " if error.filename else ""
+            _fail("error", f"{place}{error.strerror or error}", error)
 
     return run
 

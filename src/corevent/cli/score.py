@@ -4,6 +4,7 @@ import gc
 import json
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
 
@@ -21,11 +22,11 @@ from corevent.errors import CoreventError
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.source import Source
 from corevent.io.output import text_stream
-from corevent.scoring.differences import differences
+from corevent.scoring.mistakes import differences
 from corevent.scoring.pairing import pair
 from corevent.scoring.settings import Settings
 
-_MORE = "More to show"
+_more = partial(typer.Option, rich_help_panel="More to show")
 
 Gold = Annotated[str, typer.Argument(metavar="GOLD", help="The annotated documents: a file or a folder.")]
 Json = Annotated[bool, typer.Option("--json", help="Print JSON, with unrounded figures.")]
@@ -35,10 +36,6 @@ WhiteList = Annotated[
         metavar="FILE", help="Score only the types in this file, one a line.", rich_help_panel="Scoring"
     ),
 ]
-
-
-def _section(name: str, help: str) -> Any:
-    return typer.Option(name, help=help, rich_help_panel=_MORE)
 
 
 @contextmanager
@@ -62,20 +59,19 @@ def score(
     *,
     as_json: Json = False,
     quiet: Quiet = False,
-    by_type: Annotated[bool, _section("--by-type", "Scores for each type.")] = False,
+    by_type: Annotated[bool, _more("--by-type", help="Scores for each type.")] = False,
     confusion: Annotated[
-        bool, _section("--confusion", "Which types and realis are taken for which.")
+        bool, _more("--confusion", help="Which types and realis are taken for which.")
     ] = False,
-    by_document: Annotated[bool, _section("--by-document", "TAC's nugget scores for each document.")] = False,
+    by_document: Annotated[
+        bool, _more("--by-document", help="TAC's nugget scores for each document.")
+    ] = False,
     errors: Annotated[
-        bool, _section("--errors", "Misses, false alarms, wrong labels and links, in context.")
+        bool, _more("--errors", help="Misses, false alarms, wrong labels and links, in context.")
     ] = False,
-    intervals: Annotated[bool, _section("--intervals", "95% bootstrap intervals over documents.")] = False,
+    intervals: Annotated[bool, _more("--intervals", help="95% bootstrap intervals over documents.")] = False,
     html: Annotated[
-        str | None,
-        typer.Option(
-            metavar="FILE", help="Write a page that sets gold beside the predictions.", rich_help_panel=_MORE
-        ),
+        str | None, _more(metavar="FILE", help="Write a page that sets gold beside the predictions.")
     ] = None,
     white_list: WhiteList = None,
     source_format: SourceFormat = None,
@@ -112,9 +108,8 @@ def score(
     if as_json:
         print(json.dumps(result, indent=2))
     else:
-        console = results()
-        show_scores(result, console)
-        show_details(result, console)
+        show_scores(result, results())
+        show_details(result, results())
 
 
 @reading_flags
@@ -167,6 +162,3 @@ def _write_page(gold: list[Document], predicted: list[Document], path: Path, typ
     pairs = pair(*(list(formats.select(side, only_type=types)) for side in (gold, predicted))).pairs
     with text_stream(path, errors="replace") as stream:
         write_comparison(zip(pairs, differences(pairs), strict=True), stream)
-
-
-COMMANDS = [score, compare]

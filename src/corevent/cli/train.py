@@ -96,6 +96,3 @@ def _check_flags(system: str, given: dict[str, Any]) -> None:
         raise CoreventError(
             f"{flag(foreign[0])} is not an option of the {system} system. Leave it out, or use {owners}."
         )
-
-
-COMMANDS = [train]

@@ -39,15 +39,16 @@ def write_comparison(compared: Iterable[Compared], stream: TextIO) -> None:
     _write(map(_side_by_side, compared), ["Gold", "Predicted"], stream)
 
 
-def notebook_html(document: Document) -> str:
-    """Show a document inside another page. It has no ids, and styles nothing outside itself."""
-    return _render("notebook.html", article=Markup(_article([Side(document)], anchor=None)))
-
-
 def _side_by_side(compared: Compared) -> _Shown:
     (gold, predicted), (on_gold, on_predicted, mistakes) = compared
     left = Side(gold, "Gold", on_gold)
     return [left, Side(predicted, "Predicted", on_predicted, like=left)], mistakes
+
+
+def notebook_html(document: Document) -> str:
+    """Show a document inside another page. It has no ids, and styles nothing outside itself."""
+    article = Markup(_article([Side(document)], anchor=None))
+    return _environment().get_template("notebook.html").render(article=article)
 
 
 @dataclass
@@ -111,16 +112,13 @@ def _article(sides: Sequence[Side], *, anchor: str | None) -> str:
         for name, value in sides[0].document.extra.items()
         if type(value) in (str, int, float) and 0 < len(str(value)) <= _FIELD_LENGTH
     ]
-    return _render("article.html", sides=sides, rows=rows(sides), anchor=anchor, fields=short[:_FIELDS])
+    template = _environment().get_template("article.html")
+    return template.render(sides=sides, rows=rows(sides), anchor=anchor, fields=short[:_FIELDS])
 
 
 def _key(label: str | None) -> str:
     """Labels are compared as TAC does, but one with no ASCII letter must not pass for no label."""
     return "" if label is None else label_key(label) or label.encode(errors="backslashreplace").hex()
-
-
-def _render(template: str, **values: Any) -> str:
-    return _environment().get_template(template).render(values)
 
 
 @cache

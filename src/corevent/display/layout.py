@@ -97,11 +97,8 @@ def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
     ends = {found.end() for found in _LINE_END.finditer(texts[0])}
     if len(sides) > 1:
         ends |= {start for start, _ in sentence_spans(texts[0])[1:]}
-    cuts = (
-        sorted(end for end in ends if all(side.can_cut(end) for side in sides))
-        if len(set(texts)) == 1
-        else []
-    )
+    same_text = len(set(texts)) == 1
+    cuts = sorted(end for end in ends if same_text and all(side.can_cut(end) for side in sides))
     for start, end in pairwise([0, *cuts, max(map(len, texts))]):
         yield [side.line(start, end) for side in sides]
 

@@ -15,19 +15,16 @@ Result = Mapping[str, Any]
 
 _MAPPINGS = {"plain": "span", "type": "span + type", "realis": "span + realis", "type+realis": "span + both"}
 _METRICS = {"muc": "MUC", "b3": "B3", "ceafm": "CEAFm", "ceafe": "CEAFe", "blanc": "BLANC"}
+_LABELS = {
+    f"{layer}.{name}": f"{layer} {spelt}"
+    for layer in ("type", "realis")
+    for name, spelt in (("accuracy", "accuracy"), ("macro_f1", "macro F1"))
+}
 _PARTS = {
     "exact": ("Exact spans", _MAPPINGS),
     "nuggets": ("TAC nuggets, micro", _MAPPINGS),
     "nuggets_macro": ("TAC nuggets, macro", _MAPPINGS),
-    "labels": (
-        "Labels, on exact spans",
-        {
-            "type.accuracy": "type accuracy",
-            "type.macro_f1": "type macro F1",
-            "realis.accuracy": "realis accuracy",
-            "realis.macro_f1": "realis macro F1",
-        },
-    ),
+    "labels": ("Labels, on exact spans", _LABELS),
     "coreference": ("Coreference, by span", _METRICS | {"conll": "CoNLL"}),
     "tac_coreference": ("TAC coreference", _METRICS | {"average": "TAC average"}),
 }
@@ -82,12 +79,11 @@ def show_comparison(result: Result, names: Sequence[str], console: Console) -> N
     printer.note(f"First:  {printer.clean(names[0])}\nSecond: {printer.clean(names[1])}", "bold")
     tables = []
     for part, (title, labels) in _PARTS.items():
-        found = {
-            label: result[f"{part}.{name}"] for name, label in labels.items() if f"{part}.{name}" in result
-        }
-        if found:
-            header = [title, "First", "Second", "Change", "95% interval", "p"]
-            tables.append([header, *(_comparison_row(label, row) for label, row in found.items())])
+        rows = [
+            _comparison_row(labels[name], row) for name in labels if (row := result.get(f"{part}.{name}"))
+        ]
+        if rows:
+            tables.append([[title, "First", "Second", "Change", "95% interval", "p"], *rows])
     printer.tables(*tables)
     printer.note(
         "Figures are F1 unless named otherwise. p is how often chance alone gives so wide a gap; "
@@ -115,12 +111,9 @@ def _score_rows(
             value = None if value is None else value[step]
         if value is not None:
             cells = figures(value) if isinstance(value, dict) else ["", "", f"{value:.2f}"]
-            interval = intervals.get(f"{part}.{name}")
-            yield [
-                label,
-                *cells,
-                *([f"{interval['low']:.2f} to {interval['high']:6.2f}"] if interval else []),
-            ]
+            if interval := intervals.get(f"{part}.{name}"):
+                cells.append(f"{interval['low']:.2f} to {interval['high']:6.2f}")
+            yield [label, *cells]
 
 
 def _comparison_row(label: str, row: Mapping[str, float]) -> list[str]:
@@ -140,11 +133,8 @@ def _footnotes(result: Result) -> Iterator[str]:
     yield "TAC nuggets give partial credit for overlap."
     if result["coreference"]:
         yield "Coreference counts lone mentions, and is truncated as the reference scorer prints it."
-    layers = {
-        "types": result["labels"]["type"],
-        "realis": result["labels"]["realis"],
-        "chains": result["coreference"],
-    }
+    labels = result["labels"]
+    layers = {"types": labels["type"], "realis": labels["realis"], "chains": result["coreference"]}
     if absent := [name for name, scored in layers.items() if scored is None]:
         yield f"Not scored, as gold has none: {', '.join(absent)}."
 

@@ -111,11 +111,8 @@ def _describe(mistake: Result, printer: Printer) -> list[Text]:
         wanted, given = (printer.clean(mention.get(layer, "absent") or "null") for _, mention in mentions)
         lines = [_in_context(*mentions[0], printer), Text(f"gold {wanted}, predicted {given}")]
     elif kind == "wrong span":
-        given = printer.clean(mentions[1][1]["text"])
-        lines = [
-            _in_context(*mentions[0], printer),
-            Text.assemble("predicted ", (f"[{given}]", _STYLES["predicted"])),
-        ]
+        marked = f"[{printer.clean(mentions[1][1]['text'])}]", _STYLES["predicted"]
+        lines = [_in_context(*mentions[0], printer), Text.assemble("predicted ", marked)]
     else:
         lines = [_in_context(side, mention, printer) for side, mention in mentions]
     return [Text(("" if n else kind).ljust(_KIND_WIDTH)) + line for n, line in enumerate(lines)]

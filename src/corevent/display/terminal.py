@@ -98,9 +98,8 @@ class _View:
         fits = indent + _NARROWEST_MENTIONS <= self.width
         if fits:
             yield Text(_GUTTER.join([*map(set_cell_size, columns, widths), "Mentions"]), "underline")
-        for chain, style, (number, *labels) in zip(
-            chains, self.styles, zip(*columns.values(), strict=True), strict=True
-        ):
+        rows = zip(*columns.values(), strict=True)
+        for chain, style, (number, *labels) in zip(chains, self.styles, rows, strict=True):
             words = triggers(chain, self.document.text, gap=self.glyphs.gap, times=self.glyphs.times)
             mentions = Text(self._cell(words), style)
             if fits:

@@ -32,11 +32,11 @@ def companions(source: Source) -> Iterator[Path]:
     yield find_source(source, stem_of(source.path)) or open_text(source, _declared_id(Tree(source))).path
 
 
-def _declared_id(tree: Tree[Source]) -> str | None:
+def _declared_id(tree: Tree) -> str | None:
     return tree.child(tree.root, "document").get("DOCID")
 
 
-def _mentions(tree: Tree[Source], text: str, origin: Source) -> list[Mention]:
+def _mentions(tree: Tree, text: str, origin: Source) -> list[Mention]:
     found = [
         (chain, event, _extent(tree, element))
         for chain, event in enumerate(tree.root.iter("event"))
@@ -54,7 +54,7 @@ def _mentions(tree: Tree[Source], text: str, origin: Source) -> list[Mention]:
     ]
 
 
-def _extent(tree: Tree[Source], element: Element) -> Extent:
+def _extent(tree: Tree, element: Element) -> Extent:
     anchor = tree.child(element, "anchor/charseq")
     span = tree.number(anchor, "START"), tree.number(anchor, "END") + 1
     return Extent(element.get("ID", "the anchor"), (span,), anchor.text or "", tree.lines[anchor])

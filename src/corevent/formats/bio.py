@@ -88,8 +88,7 @@ def _mentions(source: Source, rows: list[Row], words: list[str], start: int) -> 
             found.append((start, end, tag[2:]))
         open_label = tag[2:] if tag[0] in "BI" else None
         start = end + 1
-    labelled = [(start, end, *read_type(label)) for start, end, label in found]
-    return [Mention(start, end, type=type_, typed=typed) for start, end, type_, typed in labelled]
+    return [Mention(start, end, **read_type(label)) for start, end, label in found]
 
 
 def _tags(document: Document, tokens: list[Span], output: Output) -> list[str]:

@@ -6,12 +6,12 @@ from itertools import groupby, islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from corevent.document import Document, Mention, Span
-from corevent.formats.registry.partition import close_links
+from corevent.document import Document, Span
 from corevent.formats.registry.source import Source
 from corevent.formats.registry.standoff import mention_at
 from corevent.io.discovery import stem_of
 from corevent.io.xml_tree import Tree
+from corevent.partition import close_links
 from corevent.text.tokens import join_sentences, join_tokens
 
 _SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
@@ -32,15 +32,16 @@ def read(source: Source) -> Iterator[Document]:
     text, placed = join_sentences(join_tokens(token.text or "" for token in group) for _, group in grouped)
     spans = [span for sentence in placed for span in sentence]
     sentences = [tree.number(token, "sentence") for token in tokens]
-    checked = _checked_sentences(tree)
+    checked = _checked_sentences(tree, source)
     annotated = None if checked is None else _regions(spans, sentences, checked)
     mentions = []
     if source.annotations:
         events = _events(tree, {token.get("t_id"): index for index, token in enumerate(tokens)})
         for (element, runs), chain in zip(events.items(), _chains(tree, list(events)), strict=True):
             if checked is None or sentences[runs[0][0]] in checked or source.options.unchecked_mentions:
+                pieces = [(spans[first][0], spans[last][1]) for first, last in runs]
                 with source.at(tree.lines[element]):
-                    mentions.append(_mention(element, runs, spans, chain))
+                    mentions.append(mention_at(pieces, realis=_realis(element), chain=chain))
     mentions.sort(key=lambda mention: (mention.start, mention.end))
     yield Document(text, mentions, id=source.stem, annotated=annotated)
 
@@ -50,12 +51,7 @@ def companions(source: Source) -> Iterator[Path]:
     return islice(filter(Path.is_file, lists), 1)
 
 
-def _mention(element: Element, runs: Runs, spans: list[Span], chain: int) -> Mention:
-    pieces = [(spans[first][0], spans[last][1]) for first, last in runs]
-    return mention_at(pieces, realis=_realis(element), chain=chain)
-
-
-def _events(tree: Tree[Source], positions: dict[str | None, int]) -> dict[Element, Runs]:
+def _events(tree: Tree, positions: dict[str | None, int]) -> dict[Element, Runs]:
     """Find the event mentions, but not those with which MEANTIME wraps a coordination of others."""
     events = {
         element: _runs(tree, element, positions)
@@ -70,7 +66,7 @@ def _events(tree: Tree[Source], positions: dict[str | None, int]) -> dict[Elemen
     }
 
 
-def _runs(tree: Tree[Source], element: Element, positions: dict[str | None, int]) -> Runs:
+def _runs(tree: Tree, element: Element, positions: dict[str | None, int]) -> Runs:
     indices = set()
     for anchor in element.findall("token_anchor"):
         if anchor.get("t_id") not in positions:
@@ -82,7 +78,7 @@ def _runs(tree: Tree[Source], element: Element, positions: dict[str | None, int]
     return tuple(zip(firsts, lasts, strict=True))
 
 
-def _chains(tree: Tree[Source], events: list[Element]) -> list[int]:
+def _chains(tree: Tree, events: list[Element]) -> list[int]:
     """Mentions corefer when they point to one instance, itself a markable with no tokens."""
     markables = [*events, *tree.root.findall("Markables/*")]
     nodes = {element.get("m_id"): index for index, element in reversed(list(enumerate(markables)))}
@@ -113,9 +109,8 @@ def _regions(spans: list[Span], sentences: list[int], checked: set[int]) -> list
     return list(regions.values())
 
 
-def _checked_sentences(tree: Tree[Source]) -> set[int] | None:
+def _checked_sentences(tree: Tree, source: Source) -> set[int] | None:
     """Say which sentences were annotated with care, or None if all were."""
-    source = tree.source
     if "wikinews.org" in tree.root.get("url", ""):
         return _MEANTIME_SENTENCES
     name = stem_of(source.path)

@@ -27,8 +27,6 @@ _BRACKETS = re.compile(r"(?:(?:\(\d++\)?|\d++\))\|?)+")
 _FILLERS = {"-", "_", "*"}
 _WORD_COLUMN = 3
 
-_Lines = Sequence[tuple[int, str]]
-
 
 def read(source: Source) -> Iterator[Document | InputError]:
     """Read each block from `#begin document` to `#end document`. A later part's id ends in "; part 001"."""
@@ -40,9 +38,8 @@ def read(source: Source) -> Iterator[Document | InputError]:
             if header is not None:
                 lines.append((number, line))
             elif line and not line.startswith("#"):
-                raise source.error(
-                    'this line is in no document. Put "#begin document (ID)" above it.', number
-                )
+                reason = 'this line is in no document. Put "#begin document (ID)" above it.'
+                raise source.error(reason, number)
         elif marker[1]:
             if header is not None:
                 break
@@ -50,11 +47,7 @@ def read(source: Source) -> Iterator[Document | InputError]:
         elif header is None:
             raise source.error("this line ends no document. Remove it.", number)
         else:
-            source.line = header[0]
-            try:
-                yield _document(header[1], lines, source)
-            except InputError as error:
-                yield error
+            yield source.attempt(header[0], _document, header[1], lines, source)
             header = None
     if header is not None:
         raise source.error(f'the document "{shorten(header[1])}" has no "#end document". Add it.', header[0])
@@ -83,7 +76,7 @@ def _id(name: str) -> str:
     return f"{found[1]}; part {found[2]}" if (found[2] or "").strip("0") else found[1]
 
 
-def _document(id: str, lines: _Lines, source: Source) -> Document:
+def _document(id: str, lines: Sequence[tuple[int, str]], source: Source) -> Document:
     parts: list[str] = []
     tokens: list[tuple[int, Span, str]] = []
     length, gap = 0, ""
@@ -112,9 +105,8 @@ def _mentions(tokens: Sequence[tuple[int, Span, str]], source: Source) -> list[M
                 opened[name].append((number, start))
             if closes:
                 if not opened[name]:
-                    raise source.error(
-                        f'"{shorten(name)})" closes no mention. Open one, or remove it.', number
-                    )
+                    reason = f'"{shorten(name)})" closes no mention. Open one, or remove it.'
+                    raise source.error(reason, number)
                 found.append(((opened[name].pop()[1], end), chain))
     for name, starts in opened.items():
         if starts:
@@ -130,10 +122,8 @@ def _brackets(cell: str, source: Source, line: int) -> list[tuple[str, str, str]
     if cell in _FILLERS:
         return []
     if not _BRACKETS.fullmatch(cell):
-        reason = (
-            f'the last column is "{shorten(cell)}". It must be "-", or chains such as "(7", "7)" or "(7)|(2".'
-        )
-        raise source.error(reason, line)
+        fix = 'It must be "-", or chains such as "(7", "7)" or "(7)|(2".'
+        raise source.error(f'the last column is "{shorten(cell)}". {fix}', line)
     return sorted(_BRACKET.findall(cell), key=lambda bracket: (not bracket[0], not bracket[2]))
 
 

@@ -32,10 +32,8 @@ def read(source: Source) -> Iterator[Document]:
 
 
 def companions(source: Source) -> Iterator[Path]:
-    yield (
-        markup.find_source(source, stem_of(source.path))
-        or open_text(source, Tree(source).root.get("doc_id")).path
-    )
+    named = markup.find_source(source, stem_of(source.path))
+    yield named or open_text(source, Tree(source).root.get("doc_id")).path
 
 
 def open_text(source: Source, declared: str | None) -> Source:
@@ -50,7 +48,7 @@ def open_text(source: Source, declared: str | None) -> Source:
     return source.open(path)
 
 
-def _mentions(tree: Tree[Source], raw: str, origin: Source) -> list[Mention]:
+def _mentions(tree: Tree, raw: str, origin: Source) -> list[Mention]:
     hoppers = enumerate(tree.root.iter("hopper"))
     chains = {element: chain for chain, hopper in hoppers for element in hopper.findall("event_mention")}
     elements = list(tree.root.iter("event_mention"))
@@ -66,7 +64,7 @@ def _mentions(tree: Tree[Source], raw: str, origin: Source) -> list[Mention]:
     ]
 
 
-def _extent(tree: Tree[Source], element: Element) -> Extent:
+def _extent(tree: Tree, element: Element) -> Extent:
     trigger = tree.child(element, "trigger")
     start = tree.number(trigger, "offset")
     span = start, start + tree.number(trigger, "length")

@@ -123,9 +123,7 @@ def _mention(item: Any, chains: dict[str, int]) -> Mention:
         chain=chain,
         score=item.get("score"),
         pieces=whole(item.get("pieces") or ()),
-        extra={}
-        if item.keys() <= _MENTION_KEYS
-        else {k: v for k, v in item.items() if k not in _MENTION_KEYS},
+        extra={key: value for key, value in item.items() if key not in _MENTION_KEYS},
     )
 
 
@@ -135,12 +133,9 @@ def _mention_record(mention: Mention) -> Record:
         record["pieces"] = [list(piece) for piece in mention.pieces]
     if mention.typed:
         record["type"] = mention.type
-    if mention.realis is not None:
-        record["realis"] = mention.realis
-    if mention.chain is not None:
-        record["chain"] = mention.chain
-    if mention.score is not None:
-        record["score"] = mention.score
+    for name in ("realis", "chain", "score"):
+        if (value := getattr(mention, name)) is not None:
+            record[name] = value
     return _with_extra(record, mention.extra, _MENTION_KEYS)
 
 

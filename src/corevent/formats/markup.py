@@ -68,12 +68,6 @@ def find_source(source: Source, id: str) -> Path | None:
     return None
 
 
-def read_source(source: Source, path: Path) -> tuple[str, str, dict[str, Any]]:
-    """Read a source document: its raw text, its text without markup, and its genre."""
-    raw = source.open(path).text()
-    return raw, mask(raw, skip_quotes=source.options.skip_quotes), describe(raw)
-
-
 @lru_cache(maxsize=16)
 def _places(folder: Path, named: str | None) -> list[tuple[Path, bool]]:
     """List the folders to search, and whether to search each one's subfolders."""

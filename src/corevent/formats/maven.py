@@ -28,16 +28,14 @@ def _document(annotations: bool, record: Record, id: str) -> Document:
         return Document(text, id=id, extra=extra)
     if "events" in record:
         mentions = [
-            _mention(item, text, tokens, type=member(event, "type", str), chain=chain)
+            _mention(item, text, tokens, member(event, "type", str), chain=chain)
             for chain, event in enumerate(member(record, "events", list))
             for item in member(event, "mention", list)
         ]
     elif "event_mentions" in record:
         # MAVEN-ERE's test file gives the mentions, and asks for links between their ids.
         mentions = [
-            _mention(
-                item, text, tokens, type=member(item, "type", str, "") or None, extra={"id": item.get("id")}
-            )
+            _mention(item, text, tokens, member(item, "type", str, "") or None, extra={"id": item.get("id")})
             for item in member(record, "event_mentions", list)
         ]
     else:
@@ -76,7 +74,7 @@ def _align(sentence: str, words: list[str]) -> list[Span] | None:
     return spans
 
 
-def _mention(item: Any, text: str, tokens: list[list[Span]], **labels: Any) -> Mention:
+def _mention(item: Any, text: str, tokens: list[list[Span]], label: str | None, **labels: Any) -> Mention:
     sentence, offset = member(item, "sent_id", int), whole(member(item, "offset", list))
     words = member(item, "trigger_word", str, "")
     spans = tokens[sentence] if 0 <= sentence < len(tokens) else []
@@ -87,8 +85,6 @@ def _mention(item: Any, text: str, tokens: list[list[Span]], **labels: Any) -> M
         )
     start, end = spans[offset[0]][0], spans[offset[1] - 1][1]
     if words and label_key(words) != label_key(text[start:end]):
-        found = shorten(text[start:end])
-        raise CoreventError(
-            f'a trigger says "{shorten(words)}", but {place} are "{found}". Correct the offset.'
-        )
-    return Mention(start, end, **labels)
+        found = f'{place} are "{shorten(text[start:end])}"'
+        raise CoreventError(f'a trigger says "{shorten(words)}", but {found}. Correct the offset.')
+    return Mention(start, end, type=label, **labels)

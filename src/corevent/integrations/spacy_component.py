@@ -3,7 +3,6 @@
 spaCy imports this module whenever it makes any pipeline, so importing it registers the factory and no more.
 """
 
-import warnings
 from collections.abc import Iterable, Iterator
 from functools import partial
 from itertools import tee
@@ -14,7 +13,7 @@ from spacy.language import Language
 from spacy.tokens import Doc, Span, SpanGroup
 
 from corevent.document import Document
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.extractor import Extractor, load
 
 SPANS = "events"
@@ -101,7 +100,7 @@ def add_extensions() -> None:
     Doc.set_extension("event_chains", getter=_chains)
     for field in _FIELDS:
         if Span.has_extension(field):
-            warnings.warn(f"corevent replaces the extension span._.{field}", CoreventWarning, stacklevel=2)
+            warn(f"corevent replaces the extension span._.{field}")
         Span.set_extension(field, getter=partial(_get, field), setter=partial(_set, field), force=True)
 
 

@@ -42,9 +42,8 @@ def staged_folder(path: Path, *, merge: bool) -> Iterator[Path]:
         # A merged folder may hold a whole corpus, too many files to wait for one by one.
         for file in () if merge else filter(Path.is_file, stage.rglob("*")):
             _sync(file)
-        _move(
-            {file: path / file.name for file in sorted(stage.iterdir())} if into else {stage: path}, scratch
-        )
+        targets = {file: path / file.name for file in sorted(stage.iterdir())} if into else {stage: path}
+        _move(targets, scratch)
         shutil.rmtree(scratch, ignore_errors=True)
     finally:
         shutil.rmtree(stage, ignore_errors=True)

@@ -47,9 +47,8 @@ def is_folder(path: Path) -> bool:
     try:
         path.stat()
     except OSError as error:
-        problem = (
-            "there is no such file or folder" if isinstance(error, FileNotFoundError) else error.strerror
-        )
+        missing = isinstance(error, FileNotFoundError)
+        problem = "there is no such file or folder" if missing else error.strerror
         raise InputError(str(path)[:300], f"{problem}. Check the name.") from None
     return path.is_dir()
 
@@ -73,7 +72,6 @@ def distinct_stems(files: list[Path]) -> list[str]:
         paths = {index: Path(os.path.abspath(files[index])) for index in alike}  # noqa: PTH100
         root = os.path.commonpath([path.parent for path in paths.values()] or [Path()])
         for index, path in paths.items():
-            stems[index] = (
-                (path if with_suffix else path.with_name(stem_of(path))).relative_to(root).as_posix()
-            )
+            named = path if with_suffix else path.with_name(stem_of(path))
+            stems[index] = named.relative_to(root).as_posix()
     return stems

@@ -4,14 +4,13 @@ import json
 import re
 from collections.abc import Callable, Iterator
 from itertools import chain, islice
-from typing import Any, TypeVar
+from typing import Any
 
 from corevent.errors import CoreventError, InputError
 from corevent.io.notes import shorten
-from corevent.io.source import TextFile
+from corevent.io.source import Built, TextFile
 
 Record = dict[str, Any]
-Built = TypeVar("Built")
 
 # NaN, as pandas writes a blank, is not JSON and must not reach the output.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
@@ -31,10 +30,9 @@ def read_records(source: TextFile, build: Callable[[Record, str], Built]) -> Ite
         elif not isinstance(value, dict):
             yield source.error('a document must be a JSON object, such as {"text": "..."}', line)
         else:
-            try:
-                yield build(value, f"{source.stem}:{number}" if len(ahead) > 1 else source.stem)
-            except CoreventError as error:
-                yield source.error(str(error), line)
+            yield source.attempt(
+                line, build, value, f"{source.stem}:{number}" if len(ahead) > 1 else source.stem
+            )
 
 
 def member(record: Any, key: str, kind: type, default: Any = None) -> Any:
@@ -89,11 +87,8 @@ def _spread(source: TextFile) -> Iterator[tuple[int, int, Any]]:
             return
         yield line, count, value
     if is_array:
-        yield (
-            line,
-            count + 1,
-            source.error("the JSON array has no closing ]. The file may be cut short.", line),
-        )
+        reason = "the JSON array has no closing ]. The file may be cut short."
+        yield line, count + 1, source.error(reason, line)
 
 
 def _check_depth(value: Any, at_most: int, source: TextFile) -> None:

@@ -1,10 +1,9 @@
 """Warnings that are counted over a whole corpus, and given once."""
 
-import warnings
 from collections import Counter
 from collections.abc import Sequence
 
-from corevent.errors import CoreventWarning
+from corevent.errors import warn
 
 
 class Notes:
@@ -30,10 +29,6 @@ class Notes:
             first = "first " if count > 1 else ""
             warn(f"{what}: {count:,} ({first}in {self._first[what]})")
         self._counts.clear()
-
-
-def warn(message: str) -> None:
-    warnings.warn(message, CoreventWarning, stacklevel=3)
 
 
 def some(names: Sequence[str], most: int = 5) -> str:

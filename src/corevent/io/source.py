@@ -5,17 +5,20 @@ import gzip
 import io
 import sys
 import zlib
-from collections.abc import Generator, Iterable, Iterator
+from collections.abc import Callable, Generator, Iterable, Iterator
 from contextlib import contextmanager, nullcontext
+from dataclasses import dataclass, field
 from functools import cached_property, partial
 from itertools import chain
 from pathlib import Path
-from typing import Any, Protocol
+from typing import Any, Protocol, TypeVar
 
 from corevent.errors import CoreventError, InputError
 from corevent.io import decoding
 from corevent.io.discovery import STANDARD_STREAM, stem_of
 from corevent.io.notes import Notes
+
+Built = TypeVar("Built")
 
 _BLOCK = 1 << 16
 _SNIFF = 1 << 12
@@ -31,31 +34,31 @@ _UNDECODABLE = (
 )
 
 
+@dataclass(frozen=True, kw_only=True)
 class Settings(Protocol):
     """The encoding, if the user named one, and the limits on a file."""
 
-    @property
-    def encoding(self) -> str | None: ...
-    @property
-    def max_line_length(self) -> int: ...
-    @property
-    def max_json_depth(self) -> int: ...
-    @property
-    def max_gzip_ratio(self) -> int: ...
+    encoding: str | None
+    max_line_length: int
+    max_json_depth: int
+    max_gzip_ratio: int
 
 
+@dataclass(eq=False)
 class TextFile:
     """A file or standard input, unzipped and decoded as it is read. It can be read once.
 
     `stem` is the id of a record that has none.
     """
 
-    def __init__(self, path: Path, options: Settings, stem: str | None, notes: Notes) -> None:
-        self.path = path
-        self.name = "standard input" if path == STANDARD_STREAM else str(path)
-        self.stem = stem or stem_of(path)
-        self.options = options
-        self.notes = notes
+    path: Path
+    options: Settings
+    stem: str = ""
+    notes: Notes = field(default_factory=Notes)
+
+    def __post_init__(self) -> None:
+        self.name = "standard input" if self.path == STANDARD_STREAM else str(self.path)
+        self.stem = self.stem or stem_of(self.path)
         self.line: int | None = None
         self.had_bom = False
         self._raw = _Stream(())
@@ -87,6 +90,14 @@ class TextFile:
             raise
         except CoreventError as error:
             raise self.error(str(error), line) from None
+
+    def attempt(self, line: int, build: Callable[..., Built], *arguments: Any) -> Built | InputError:
+        """Build the record that begins at a line, or return the error, so that the next can be read."""
+        self.line = line
+        try:
+            return build(*arguments)
+        except CoreventError as error:
+            return error if isinstance(error, InputError) else self.error(str(error), line)
 
     @cached_property
     def head(self) -> str:
@@ -139,11 +150,7 @@ class TextFile:
 
     def _read(self) -> Generator[str, None, None]:
         try:
-            with (
-                nullcontext(_standard_input())
-                if self.path == STANDARD_STREAM
-                else self.path.open("rb") as file
-            ):
+            with _open(self.path) as file:
                 opening = file.read(_BLOCK)
                 self._raw = raw = _Stream(chain([opening], iter(partial(file.read1, _BLOCK), b"")))
                 if opening.startswith(b"\x1f\x8b"):
@@ -206,7 +213,10 @@ class _Stream(io.RawIOBase):
         return block
 
 
-def _standard_input() -> Any:
+def _open(path: Path) -> Any:
+    if path != STANDARD_STREAM:
+        return path.open("rb")
     if sys.stdin is None:
         raise CoreventError("standard input is closed. Name a file instead.")
-    return sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode())
+    stream = sys.stdin.buffer if hasattr(sys.stdin, "buffer") else io.BytesIO(sys.stdin.read().encode())
+    return nullcontext(stream)

@@ -76,14 +76,12 @@ def read_rows(source: TextFile, header: Header) -> Iterator[tuple[int, list[str]
             row = _misquoted(feed, header)
         except InputError as error:
             row = error
-        if isinstance(row, InputError):
+        if isinstance(row, list) and any(cell.strip() for cell in row[width:]):
+            reason = f"this row has {len(row)} cells, but the header has {width}."
+            fix = f"Put quotes around each cell that holds {header.delimiter!r}."
+            yield feed.first_line, source.error(f"{reason} {fix}", feed.first_line)
+        elif isinstance(row, InputError):
             yield feed.first_line, row
-        elif any(cell.strip() for cell in row[width:]):
-            reason = (
-                f"this row has {len(row)} cells, but the header has {width}. "
-                f"Put quotes around each cell that holds {header.delimiter!r}."
-            )
-            yield feed.first_line, source.error(reason, feed.first_line)
         elif any(cell.strip() for cell in row) and row != header.cells:
             yield feed.first_line, row[:width]
 
@@ -113,9 +111,8 @@ class _Feed(Iterator[str]):
             raise line
         self.length += len(line)
         if self.row and self.length > self.source.options.max_line_length:
-            raise self.source.too_long(
-                "the row, which may have an unclosed quote,", "max_line_length", self.first_line
-            )
+            what = "the row, which may have an unclosed quote,"
+            raise self.source.too_long(what, "max_line_length", self.first_line)
         self.row.append((number, line))
         return line
 
@@ -131,9 +128,8 @@ def _misquoted(feed: _Feed, header: Header) -> list[str] | InputError:
     problem = (
         "a quote in this row is never closed" if feed.ran_out else "the quotes in this row do not pair up"
     )
-    return feed.source.error(
-        f'{problem}. Put quotes around the whole cell, and double those inside ("").', feed.first_line
-    )
+    fix = 'Put quotes around the whole cell, and double those inside ("").'
+    return feed.source.error(f"{problem}. {fix}", feed.first_line)
 
 
 def _as_header(number: int, line: str, delimiter: str) -> Header:

@@ -1,6 +1,6 @@
 """Parsing XML safely, and remembering the line of each element."""
 
-from typing import Any, Generic, TypeVar
+from typing import Any
 from xml.etree.ElementTree import Element, ParseError, TreeBuilder
 from xml.parsers.expat import ErrorString
 
@@ -10,13 +10,11 @@ from defusedxml.ElementTree import DefusedXMLParser
 from corevent.io.notes import shorten
 from corevent.io.source import TextFile
 
-File = TypeVar("File", bound=TextFile)
 
-
-class Tree(Generic[File]):
+class Tree:
     """A parsed file. Entities and external references are refused, never resolved."""
 
-    def __init__(self, source: File) -> None:
+    def __init__(self, source: TextFile) -> None:
         self.source = source
         self.lines: dict[Element, int] = {}
         parser = DefusedXMLParser(target=TreeBuilder(element_factory=self._element))
@@ -25,10 +23,8 @@ class Tree(Generic[File]):
             parser.feed(source.text("max_line_length"))
             self.root: Element = parser.close()
         except ParseError as error:
-            reason = (
-                f"this is not well-formed XML ({ErrorString(error.code)}). Correct it, or get a whole copy."
-            )
-            raise source.error(reason, error.position[0]) from None
+            reason = f"this is not well-formed XML ({ErrorString(error.code)})."
+            raise source.error(f"{reason} Correct it, or get a whole copy.", error.position[0]) from None
         except DefusedXmlException:
             reason = "the XML declares an entity, which corevent never resolves. Write out its text instead."
             raise source.error(reason, self._expat.CurrentLineNumber) from None

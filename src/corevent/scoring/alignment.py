@@ -1,5 +1,6 @@
 """One gold document and its prediction, with their mentions aligned in each way that a score needs."""
 
+import re
 from bisect import bisect_right
 from collections.abc import Hashable, Iterable, Sequence
 from functools import cached_property
@@ -10,8 +11,7 @@ from corevent.scoring import nuggets
 from corevent.scoring.coreference import Overlap, overlap
 from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, Match, Nugget
 from corevent.scoring.settings import Settings
-from corevent.scoring.tokens import tokens_of
-from corevent.text.tokens import Tokens
+from corevent.text.tokens import TOKENS, Tokens
 
 
 class Alignment:
@@ -42,7 +42,7 @@ class Alignment:
         """TAC's four mappings, in which any overlap counts."""
         rules = self.settings.rules
         matches = self._candidates
-        if tokens := tokens_of(self.documents, needed=bool(rules.invisible and matches)):
+        if tokens := _tokens_of(self.documents, needed=bool(rules.invisible and matches)):
             matches = self._overlapping(
                 *(_in_tokens(side, *tokens, rules.invisible) for side in (self.gold, self.predicted))
             )
@@ -112,3 +112,28 @@ def _chains(named: Iterable[tuple[int, Nugget]]) -> list[list[int]]:
         chain = item.mention.chain
         chains.setdefault((name,) if chain is None else chain, []).append(name)
     return list(chains.values())
+
+
+def _tokens_of(documents: Sequence[Document], *, needed: bool) -> tuple[Tokens, str] | None:
+    """Return the tokens, and their text, of the first document that was read with a token table.
+
+    That is TAC's token mode (2014 and 2015), in which a nugget is a set of tokens.
+    Failing that, where they are `needed`, a text is split into words and punctuation marks.
+    """
+    for document in documents:
+        if table := document.extra.get(TOKENS):
+            try:
+                return Tokens([(int(start), int(end)) for start, end in table]), document.text
+            except (TypeError, ValueError):
+                raise CoreventError(
+                    f"document {document.id!r}: {TOKENS} must list each token's start and end. "
+                    "Correct or remove it."
+                ) from None
+    if not needed:
+        return None
+    if (text := next((document.text for document in documents if document.has_text), None)) is not None:
+        return Tokens([word.span() for word in re.finditer(r"\w+|[^\w\s]", text)]), text
+    raise CoreventError(
+        f"the 2015 scorers count tokens, and document {documents[0].id!r} came with neither tokens nor text. "
+        "Name their folder with --token-tables or --source-texts."
+    )

@@ -2,6 +2,7 @@
 
 Clusters overlap so sparsely that nearly all of a document's table can be settled pair by pair. That keeps
 a long document linear, and spares most runs SciPy's import, which takes longer than scoring a corpus.
+Smaller solvers, such as `lap`, still import NumPy, which scoring otherwise does without.
 """
 
 from collections import defaultdict

@@ -8,7 +8,7 @@ from corevent.scoring.alignment import Alignment
 from corevent.scoring.counts import Counts
 from corevent.scoring.nuggets import NOT_ANNOTATED, NULL_TYPE, Nugget, agree
 from corevent.scoring.settings import MAPPINGS
-from corevent.scoring.tally import credit, percent
+from corevent.scoring.tally import Tally, percent
 
 NONE = "none"
 _UNSPELT = {NOT_ANNOTATED: "NOT_ANNOTATED", NULL_TYPE: "Event"}
@@ -68,21 +68,20 @@ def confusion(corpus: Sequence[Alignment], layer: str) -> dict[str, Any]:
     }
 
 
-def by_document(corpus: Sequence[Alignment], annotated: set[str]) -> list[dict[str, Any]]:
+def by_document(corpus: Sequence[Alignment], tallies: Sequence[Tally], annotated: set[str]) -> list[Any]:
     """Give each gold document its nugget scores, as EvmEval lists them."""
 
-    def nuggets(document: Alignment, name: str) -> dict[str, float]:
-        points = 100 * credit(document.partial[name])
-        return percent(Counts(points, len(document.gold), points, len(document.predicted)).score(), 1)
+    def nuggets(tally: Tally, name: str) -> dict[str, float] | None:
+        return percent(tally.get(("nuggets", name), Counts()).score(), 1) if name in annotated else None
 
     return [
         {
             "id": document.documents[0].id,
             "gold": len(document.gold),
             "predicted": len(document.predicted),
-            "nuggets": {name: nuggets(document, name) if name in annotated else None for name in MAPPINGS},
+            "nuggets": {name: nuggets(tally, name) for name in MAPPINGS},
         }
-        for document in corpus
+        for document, tally in zip(corpus, tallies, strict=True)
     ]
 
 

@@ -1,6 +1,8 @@
 """What every metric returns: counts that add up over documents."""
 
+import operator
 from collections.abc import Iterable
+from functools import reduce
 from typing import NamedTuple
 
 
@@ -29,12 +31,11 @@ class Score(NamedTuple):
     f1: float
 
 
+def in_order(values: Iterable[float]) -> float:
+    """Add values up in the order given, as the official scorers do (`sum` would round differently)."""
+    return reduce(operator.add, values, 0.0)
+
+
 def add(counts: Iterable[Counts]) -> Counts:
-    """Add counts up in the order given, as the official scorers do (`sum` would round differently)."""
-    recalled = gold = correct = predicted = 0.0
-    for item in counts:
-        recalled += item[0]
-        gold += item[1]
-        correct += item[2]
-        predicted += item[3]
-    return Counts(recalled, gold, correct, predicted)
+    """Add counts up, field by field."""
+    return Counts(*map(in_order, zip(*counts, strict=True)))

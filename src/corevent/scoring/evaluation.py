@@ -1,6 +1,5 @@
 """The functions that users call."""
 
-import warnings
 from collections.abc import Iterable, Sequence
 from dataclasses import fields
 from functools import partial
@@ -8,13 +7,13 @@ from os import PathLike
 from typing import Any
 
 from corevent.document import Document, label_key
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.formats import read
 from corevent.scoring import breakdown, tally
 from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.mistakes import mistakes
 from corevent.scoring.nuggets import nugget
-from corevent.scoring.pairing import pair
+from corevent.scoring.pairing import Pairing, pair
 from corevent.scoring.settings import Settings
 
 Corpus = Iterable[Document] | Document | str | PathLike[str]
@@ -44,16 +43,21 @@ def score(
     settings, key = _settings(options), _documents(gold, "gold")
     _check_types(key, settings)
     pairing = pair(key, _documents(predicted, "predicted"))
-    pairing.warn()
-    corpus = _align(pairing.pairs, settings)
-    annotated, tallies = tally.layers(corpus), _count(corpus)
+    pairing.warn_of_mismatches()
+    corpus = _align(pairing, settings)
+    annotated, tallies = tally.layers(corpus), list(map(tally.count, corpus))
     measure = partial(tally.figures, annotated=annotated, rules=settings.rules)
     result = measure(tally.total(tallies), printed=truncate)
     result["mentions"] = {
         "gold": sum(len(document.gold) for document in corpus),
         "predicted": sum(len(document.predicted) for document in corpus),
     }
-    result["documents"] = pairing.report()
+    result["documents"] = {
+        "gold": len(pairing.pairs),
+        "missing": pairing.missing,
+        "extra": pairing.extra,
+        "different_text": pairing.different_text + pairing.anchored,
+    }
     if by_type:
         result["by_type"] = breakdown.by_type(corpus) if "type" in annotated else None
     if confusion:
@@ -62,7 +66,7 @@ def score(
             for layer in tally.LABELS
         }
     if by_document:
-        result["by_document"] = breakdown.by_document(corpus, annotated)
+        result["by_document"] = breakdown.by_document(corpus, tallies, annotated)
     if errors:
         result["errors"] = [mistake for document in corpus for mistake in mistakes(document)]
     if intervals:
@@ -86,9 +90,9 @@ def compare(gold: Corpus, first: Corpus, second: Corpus, **options: Any) -> dict
     tallies = []
     for name, predicted in (("first", first), ("second", second)):
         pairing = pair(key, _documents(predicted, name))
-        pairing.warn(f"the {name} system's predictions")
-        corpus = _align(pairing.pairs, settings)
-        tallies.append(_count(corpus))
+        pairing.warn_of_mismatches(f"the {name} system's predictions")
+        corpus = _align(pairing, settings)
+        tallies.append(list(map(tally.count, corpus)))
     measure = partial(tally.figures, annotated=tally.layers(corpus), rules=settings.rules)
     return paired_test(tallies[0], tallies[1], measure, settings)
 
@@ -136,19 +140,15 @@ def _documents(given: Corpus, name: str) -> list[Document]:
     return documents
 
 
+def _align(pairing: Pairing, settings: Settings) -> list[Alignment]:
+    # EvmEval goes by id, and the order of a sum can change its last printed digit.
+    return align(sorted(pairing.pairs, key=lambda both: both[0].id), settings)
+
+
 def _check_types(gold: Sequence[Document], settings: Settings) -> None:
     if wanted := set(map(label_key, settings.only_type)):
         mentions = [mention for document in gold for mention in document.mentions]
         if wanted.isdisjoint(nugget(mention).type for mention in mentions):
             known = ", ".join(sorted({mention.type for mention in mentions if mention.type})[:20])
             message = f"gold has none of the types to be scored. Its types include: {known or 'none'}"
-            warnings.warn(message, CoreventWarning, stacklevel=3)
-
-
-def _align(pairs: Sequence[tuple[Document, Document]], settings: Settings) -> list[Alignment]:
-    # EvmEval goes by id, and the order of a sum can change its last printed digit.
-    return align(sorted(pairs, key=lambda both: both[0].id), settings)
-
-
-def _count(corpus: Sequence[Alignment]) -> list[tally.Tally]:
-    return [tally.count_exact(document) | tally.count_tac(document) for document in corpus]
+            warn(message, stacklevel=3)

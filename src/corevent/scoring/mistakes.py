@@ -1,17 +1,21 @@
 """What a system got wrong, one item a mistake, with the words around it."""
 
-from collections.abc import Iterator, Sequence
+from collections import Counter, defaultdict
+from collections.abc import Callable, Iterator, Sequence
 from typing import Any
 
 from corevent.document import Document, Mention
-from corevent.scoring.alignment import Alignment
+from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.nuggets import Match, Nugget, agree, candidates, greedy
+from corevent.scoring.settings import Settings
 from corevent.scoring.tally import LABELS
 
 _CONTEXT = 60
 
 _Mistake = tuple[str, Sequence[Nugget], Sequence[Nugget]]
 """A kind, and the gold and the predicted nuggets concerned."""
+Notes = Callable[[Mention], tuple[str, ...]]
+"""What is to be said of each mention of one side."""
 
 
 def mistakes(document: Alignment) -> list[dict[str, Any]]:
@@ -93,3 +97,26 @@ def _in_context(mention: Mention, own: Document, other: Document) -> dict[str, A
     if mention.realis:
         found["realis"] = mention.realis
     return found
+
+
+def differences(pairs: list[tuple[Document, Document]]) -> Iterator[tuple[Notes, Notes, Counter[str]]]:
+    """Yield each pair's notes on gold, its notes on the prediction, and its count of mistakes by kind."""
+    for aligned in align(pairs, Settings()):
+        found = mistakes(aligned)
+        gold, predicted = (_notes(found, side, aligned.documents[0]) for side in ("gold", "predicted"))
+        yield gold, predicted, Counter(mistake["kind"] for mistake in found)
+
+
+def _notes(found: list[dict[str, Any]], side: str, gold: Document) -> Notes:
+    # Besides a mention's start and end, its type tells the two tags of one span apart.
+    kinds: dict[tuple[int, int, str | None], list[str]] = defaultdict(list)
+    for mistake in found:
+        # Of a link's two mentions, the later one is marked.
+        for mention in mistake[side][-1:]:
+            kinds[mention["start"], mention["end"], mention.get("type")].append(mistake["kind"])
+
+    def notes(mention: Mention) -> tuple[str, ...]:
+        own = kinds.get((mention.start, mention.end, mention.type), ())
+        return tuple(dict.fromkeys(own)) if gold.is_annotated(mention.start) else ("not judged",)
+
+    return notes

@@ -1,14 +1,12 @@
 """Which predicted document answers which gold one."""
 
 import re
-import warnings
 from collections import defaultdict, deque
 from collections.abc import Callable, Hashable, Sequence
 from dataclasses import dataclass, field
-from typing import Any
 
 from corevent.document import Document
-from corevent.errors import CoreventWarning
+from corevent.errors import warn
 from corevent.text.anchoring import anchor
 
 _NAMED = 5
@@ -27,37 +25,21 @@ class Pairing:
     anchored: list[str] = field(default_factory=list)
     """Documents whose texts differ, but correspond word for word."""
 
-    def report(self) -> dict[str, Any]:
-        """Describe the pairing as the result of `score` does."""
-        return {
-            "gold": len(self.pairs),
-            "missing": self.missing,
-            "extra": self.extra,
-            "different_text": self.different_text + self.anchored,
-        }
-
-    def warn(self, side: str = "the predictions") -> None:
+    def warn_of_mismatches(self, side: str = "the predictions") -> None:
         """Tell the user of the documents that one side lacks, or whose texts differ."""
         if not self.pairs:
-            warnings.warn("gold has no documents, so every score is 0", CoreventWarning, stacklevel=3)
+            warn("gold has no documents, so every score is 0", stacklevel=3)
+        by_offsets = "They are scored by their offsets, which may not point to the same words."
+        by_words = "They are scored by the places of the words, not by offsets."
         for ids, what, outcome in (
             (self.missing, f"missing from {side}", "All their mentions count as missed."),
             (self.extra, f"in {side} but not in gold", "They are not scored."),
-            (
-                self.different_text,
-                f"with different texts in gold and {side}",
-                "They are scored by their offsets, which may not point to the same words.",
-            ),
-            (
-                self.anchored,
-                f"whose texts differ in spacing or spelling between gold and {side}",
-                "They are scored by the places of the words, not by offsets.",
-            ),
+            (self.different_text, f"with different texts in gold and {side}", by_offsets),
+            (self.anchored, f"whose texts differ in spacing or spelling between gold and {side}", by_words),
         ):
             if ids:
                 names = ", ".join(map(repr, ids[:_NAMED])) + (" and more" if len(ids) > _NAMED else "")
-                message = f"documents {what} ({len(ids)}): {names}. {outcome}"
-                warnings.warn(message, CoreventWarning, stacklevel=3)
+                warn(f"documents {what} ({len(ids)}): {names}. {outcome}", stacklevel=3)
 
 
 def pair(gold: Sequence[Document], predicted: Sequence[Document]) -> Pairing:

@@ -1,6 +1,5 @@
 """How far a figure would move with other documents, and whether two systems really differ."""
 
-import warnings
 from collections.abc import Callable, Mapping, Sequence
 from typing import Any
 
@@ -8,7 +7,7 @@ import numpy as np
 from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
-from corevent.errors import CoreventWarning
+from corevent.errors import warn
 from corevent.scoring.counts import Counts
 from corevent.scoring.settings import Settings
 from corevent.scoring.tally import Tally
@@ -27,7 +26,7 @@ class _Systems:
         self.documents = len(systems[0])
         if self.documents < _FEW_DOCUMENTS:
             message = f"whole documents are resampled, and {self.documents} are too few to trust the outcome"
-            warnings.warn(message, CoreventWarning, stacklevel=4)
+            warn(message, stacklevel=4)
         tallies = [tally for system in systems for tally in system]
         self._keys = list(dict.fromkeys(key for tally in tallies for key in tally))
         places = {key: 4 * place for place, key in enumerate(self._keys)}

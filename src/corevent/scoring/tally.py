@@ -9,8 +9,8 @@ from typing import Any
 
 from corevent.scoring.alignment import Alignment
 from corevent.scoring.coreference import METRICS, Overlap, blanc
-from corevent.scoring.counts import Counts, Score, add
-from corevent.scoring.nuggets import NOT_ANNOTATED, Match, agree
+from corevent.scoring.counts import Counts, Score, add, in_order
+from corevent.scoring.nuggets import NOT_ANNOTATED, agree
 from corevent.scoring.settings import MAPPINGS, Rules
 
 Tally = dict[tuple[str, str], Counts]
@@ -42,24 +42,16 @@ def count_exact(document: Alignment) -> Tally:
     return tally | _count_chains("coreference", document.clusters(document.by_span))
 
 
-def count_tac(document: Alignment) -> Tally:
-    """Count what EvmEval does: `nuggets`, `nuggets_macro` and `tac_coreference`."""
-    tally = _count_tac_chains(document)
+def count(document: Alignment) -> Tally:
+    """Add to `count_exact` what EvmEval counts: `nuggets`, `nuggets_macro` and `tac_coreference`."""
+    tally = count_exact(document) | _count_tac_chains(document)
     # EvmEval's totals leave out a document with no gold nugget, false alarms and all.
     for name, mapping in document.partial.items() if document.gold else ():
-        points = 100 * credit(mapping)
+        points = 100 * in_order(match.dice for match in mapping)
         tally["nuggets", name] = counts = Counts(points, len(document.gold), points, len(document.predicted))
         precision, recall, _ = counts.score()
         tally["nuggets_macro", name] = Counts(recall, 1, precision, 1)
     return tally
-
-
-def credit(matches: Iterable[Match]) -> float:
-    """Add up the overlaps in order, as EvmEval does (`sum` would round differently)."""
-    total = 0.0
-    for match in matches:
-        total += match.dice
-    return total
 
 
 def total(tallies: Iterable[Tally]) -> Tally:
@@ -143,7 +135,5 @@ def _chain_figures(totals: Mapping[tuple[str, str], Counts], part: str, rules: R
     }
     if part == "coreference":
         return result | {"conll": sum(result[name]["f1"] for name in ("muc", "b3", "ceafe")) / 3}
-    points = 0.0
-    for name in rules.averaged:
-        points += truncate(scores[name].f1)
+    points = in_order(truncate(scores[name].f1) for name in rules.averaged)
     return result | {"average": points / len(rules.averaged)}

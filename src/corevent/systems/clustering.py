@@ -4,10 +4,10 @@ Pairs are given as three arrays: the later mention, the earlier one, and the pro
 corefer. Both functions return each mention's chain, numbered from 0 in order of first mention.
 """
 
-from collections.abc import Callable
-
 import numpy as np
 from numpy.typing import NDArray
+
+from corevent.partition import close_links
 
 Indices = NDArray[np.integer]
 Probabilities = NDArray[np.floating]
@@ -20,7 +20,8 @@ def merge_on_any_link(
     count: int, later: Indices, earlier: Indices, probability: Probabilities, threshold: float = 0.5
 ) -> list[int]:
     """Merge two chains whenever one pair across them is above the threshold."""
-    return _merge(count, later, earlier, probability, threshold, lambda left, right: True)
+    positive = probability > threshold
+    return close_links(count, zip(later[positive].tolist(), earlier[positive].tolist(), strict=True))
 
 
 def merge_on_average(
@@ -42,21 +43,6 @@ def merge_on_average(
         votes = scores[places[keys[places] == wanted]]
         return bool(votes.sum() >= threshold * len(votes))
 
-    return _merge(count, later, earlier, probability, threshold, agree)
-
-
-def _sample(members: list[int]) -> list[int]:
-    return members[:: -(-len(members) // _WITNESSES)]
-
-
-def _merge(
-    count: int,
-    later: Indices,
-    earlier: Indices,
-    probability: Probabilities,
-    threshold: float,
-    agree: Callable[[list[int], list[int]], bool],
-) -> list[int]:
     chain = list(range(count))
     members = [[mention] for mention in range(count)]
     refused: set[tuple[int, int, int, int]] = set()
@@ -77,3 +63,7 @@ def _merge(
         members[large] += members[small]
     numbers: dict[int, int] = {}
     return [numbers.setdefault(root, len(numbers)) for root in chain]
+
+
+def _sample(members: list[int]) -> list[int]:
+    return members[:: -(-len(members) // _WITNESSES)]

@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Sequence
 
 from corevent.document import Document, Mention, label_key
 
+Corpus = Sequence[Document]
+
 
 def annotated_mentions(documents: Iterable[Document]) -> Iterator[Mention]:
     """Yield the mentions that training may learn from: those that start in an annotated region."""
@@ -23,7 +25,7 @@ def label_counts(labels: Iterable[str | None]) -> dict[str, int]:
     return dict(counts.most_common())
 
 
-def layer_counts(documents: Sequence[Document]) -> dict[str, int]:
+def layer_counts(documents: Corpus) -> dict[str, int]:
     """Count documents, mentions, and the annotations of each layer."""
     mentions = list(annotated_mentions(documents))
     return {
@@ -36,7 +38,7 @@ def layer_counts(documents: Sequence[Document]) -> dict[str, int]:
     }
 
 
-def hold_out(documents: Sequence[Document], share: float, seed: int) -> tuple[list[Document], list[Document]]:
+def hold_out(documents: Corpus, share: float, seed: int) -> tuple[list[Document], list[Document]]:
     """Split documents into training and dev sets. Dev is empty when no mention can be spared."""
     # Text that is annotated nowhere can be learnt from a teacher, but scores nothing.
     scorable = [index for index, each in enumerate(documents) if each.annotated is None or each.annotated]

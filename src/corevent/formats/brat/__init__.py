@@ -13,11 +13,11 @@ from corevent.errors import InputError
 from corevent.formats.brat.writing import HOLDS, file_stem, write
 from corevent.formats.registry.folders import text_beside
 from corevent.formats.registry.layers import read_realis, read_type
-from corevent.formats.registry.partition import close_links
 from corevent.formats.registry.source import Source
 from corevent.formats.registry.standoff import locate, mention_at
 from corevent.io.discovery import STANDARD_STREAM
 from corevent.io.notes import shorten, some
+from corevent.partition import close_links
 from corevent.text.offsets import Extent
 
 __all__ = ["HOLDS", "companions", "read", "write"]
@@ -69,9 +69,8 @@ def _parse(source: Source) -> _Annotations:
         found.ids.add(id)
         if not _add(found, id, rest, number):
             shape = _SHAPES.get(id[0], "R1<tab>Coreference Arg1:E1 Arg2:E2")
-            raise source.error(
-                f'"{shorten(line)}" is not a line of brat, such as "{shape}". Correct it.', number
-            )
+            reason = f'"{shorten(line)}" is not a line of brat, such as "{shape}". Correct it.'
+            raise source.error(reason, number)
     for id, number in found.references:
         if id not in found.ids:
             raise source.error(f"there is no annotation {shorten(id)}. Add it, or remove this line.", number)
@@ -103,20 +102,15 @@ def _add(found: _Annotations, id: str, rest: str, line: int) -> bool:
 def _mentions(found: _Annotations, text: str, source: Source, origin: Source) -> list[Mention]:
     events = found.events or _events_by_type(found, source)
     _note_if_eventless(bool(events), found, source)
-    extents = [found.spans[trigger][1] for _, trigger in events.values()]
+    located = locate([found.spans[trigger][1] for _, trigger in events.values()], text, source, origin)
     chains = _chains(found, events, source)
     mentions = []
-    for (id, (label, trigger)), spans, chain in zip(
-        events.items(), locate(extents, text, source, origin), chains, strict=True
-    ):
+    for (id, (label, trigger)), spans, chain in zip(events.items(), located, chains, strict=True):
         extra = found.attributes.get(trigger, {}) | found.attributes.get(id, {})
         stated = [str(extra.pop(name)) for name in list(extra) if label_key(name) == "realis"]
-        type_, typed = read_type(label)
         with source.at(found.spans[trigger][1].line):
             realis = read_realis(stated[-1]) if stated else None
-            mentions.append(
-                mention_at(spans, type=type_, typed=typed, realis=realis, chain=chain, extra=extra)
-            )
+            mentions.append(mention_at(spans, realis=realis, chain=chain, extra=extra, **read_type(label)))
     return mentions
 
 
@@ -156,9 +150,8 @@ def _chains(found: _Annotations, events: dict[str, tuple[str, str]], source: Sou
     if links or _annotates_links(source, names):
         return list(close_links(len(events), links))
     if chosen:
-        source.notes.add(
-            f"brat files have no chains, as no {chosen} relation is in their folder", source.name
-        )
+        what = f"brat files have no chains, as no {chosen} relation is in their folder"
+        source.notes.add(what, source.name)
     return [None] * len(events)
 
 
@@ -172,14 +165,11 @@ def _annotates_links(source: Source, names: tuple[str, ...]) -> bool:
 
 
 def _names_relation(source: Source, path: Path, names: tuple[str, ...]) -> bool:
-    pattern = re.compile(
-        r"(?:[R*]\S*\s+)?(\S+)\s+(?:Arg1:|[TE]\d)" if path.suffix == ".ann" else r"(\S+)\s+Arg1:"
-    )
+    pattern = r"(?:[R*]\S*\s+)?(\S+)\s+(?:Arg1:|[TE]\d)" if path.suffix == ".ann" else r"(\S+)\s+Arg1:"
     try:
         with closing(source.open(path)) as other:
-            return any(
-                (named := pattern.match(line)) and label_key(named[1]) in names for _, line in other.lines()
-            )
+            relations = (re.match(pattern, line) for _, line in other.lines())
+            return any(named and label_key(named[1]) in names for named in relations)
     except InputError:
         # A neighbour that cannot be read is reported when its own turn comes.
         return False

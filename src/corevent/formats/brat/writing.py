@@ -105,12 +105,5 @@ def _configuration(schema: _Schema) -> str:
         f"{name}\tArg:<EVENT>" + (f", Value:{'|'.join(sorted(values - {''}))}" if any(values) else "")
         for name, values in schema.attributes.items()
     ]
-    sections = {
-        "entities": [],
-        "relations": relations,
-        "events": sorted(schema.types),
-        "attributes": attributes,
-    }
-    return "\n".join(
-        "".join(f"{line}\n" for line in [f"[{name}]", *lines]) for name, lines in sections.items()
-    )
+    lines = ["[entities]", "", "[relations]", *relations, "", "[events]", *sorted(schema.types), ""]
+    return "\n".join([*lines, "[attributes]", *attributes, ""])

@@ -21,10 +21,10 @@ def read(source: Source) -> Iterator[Document | InputError]:
     def is_ours(cells: list[str]) -> bool:
         return chosen is None and is_mention_table(cells)
 
-    header = find_header(
-        source, lambda cells: is_ours(cells) or find_field(cells, chosen or "text") is not None
-    )
-    if header is None:
+    def is_header(cells: list[str]) -> bool:
+        return is_ours(cells) or find_field(cells, chosen or "text") is not None
+
+    if (header := find_header(source, is_header)) is None:
         raise source.error("the file is empty. It needs a header that names a text column.")
     return read_mentions(source, header) if is_ours(header.cells) else _documents(source, header)
 

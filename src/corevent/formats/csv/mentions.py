@@ -39,14 +39,11 @@ def read_mentions(source: Source, header: Header) -> Iterator[Document | InputEr
                 cells |= {names[name]: unguard(cell) for name, cell in header.label(row).items()}
                 store.execute("INSERT INTO rows VALUES (?, ?, ?)", (cells["id"], line, json.dumps(cells)))
         for id, group in groupby(store.execute(_BY_DOCUMENT), key=lambda stored: stored[0]):
-            try:
-                yield _document(source, id, [(line, json.loads(cells)) for _, line, cells in group])
-            except InputError as error:
-                yield error
+            rows = [(line, json.loads(cells)) for _, line, cells in group]
+            yield source.attempt(rows[0][0], _document, source, id, rows)
 
 
 def _document(source: Source, id: str, rows: list[Row]) -> Document:
-    source.line, first = rows[0]
     text = _text(source, rows)
     chains: dict[str, int] = {}
     mentions = []
@@ -55,12 +52,8 @@ def _document(source: Source, id: str, rows: list[Row]) -> Document:
             mentions.append(_mention(cells, chains))
             # Checked one by one, so that an error names its own row.
             Document(text, mentions[-1:])
-    extra = {
-        name: cell
-        for name, cell in first.items()
-        if name not in _OURS and not name.startswith(MENTION_PREFIX)
-    }
-    return Document(text, mentions, id=id, extra=extra)
+    own = [name for name in rows[0][1] if name not in _OURS and not name.startswith(MENTION_PREFIX)]
+    return Document(text, mentions, id=id, extra={name: rows[0][1][name] for name in own})
 
 
 def _text(source: Source, rows: list[Row]) -> str:
@@ -79,20 +72,17 @@ def _text(source: Source, rows: list[Row]) -> str:
 
 
 def _mention(cells: dict[str, str], chains: dict[str, int]) -> Mention:
-    type_, typed = read_type(cells["type"].strip())
+    pieces = re.findall(r"(\d{1,18})\.\.(\d{1,18})", cells["pieces"])
     chain = cells["chain"].strip().removesuffix(".0")
     return Mention(
         _whole(cells, "start"),
         _whole(cells, "end"),
         text=cells["trigger"],
-        type=type_,
-        typed=typed,
+        **read_type(cells["type"].strip()),
         realis=cells["realis"].strip() or None,
         chain=chains.setdefault(chain, len(chains)) if chain else None,
         score=_score(cells["score"].strip()),
-        pieces=tuple(
-            (int(start), int(end)) for start, end in re.findall(r"(\d{1,18})\.\.(\d{1,18})", cells["pieces"])
-        ),
+        pieces=tuple((int(start), int(end)) for start, end in pieces),
         extra={
             name.removeprefix(MENTION_PREFIX): cell
             for name, cell in cells.items()

@@ -7,13 +7,14 @@ import re
 import tempfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
+from operator import itemgetter
 from typing import Any
 
-from corevent.document import Document, Mention, Span
+from corevent.document import Chain, Document, Mention, Span
+from corevent.errors import warn
 from corevent.formats.registry.layers import INTERNAL_KEYS, NULL_TYPE
 from corevent.formats.registry.output import Output
 from corevent.io.fields import free_name
-from corevent.io.notes import warn
 from corevent.text.sentences import sentence_spans
 
 HOLDS = ("text", "type", "realis", "chain", "score", "pieces", "extra", "mention_extra")
@@ -50,9 +51,8 @@ def write(documents: Iterable[Document], output: Output) -> None:
         # Without the mark Excel takes UTF-8 for Windows-1252; in a pipe it would only be in the way.
         if not is_ascii and output.name not in ("-", "-.tsv"):
             output.stream.write("\ufeff")
-        writer = csv.writer(
-            output.stream, delimiter="\t" if output.name.endswith((".tsv", ".tsv.gz")) else ","
-        )
+        delimiter = "\t" if output.name.endswith((".tsv", ".tsv.gz")) else ","
+        writer = csv.writer(output.stream, delimiter=delimiter)
         writer.writerow(map(_cell, columns))
         spool.seek(0)
         writer.writerows([cells.get(name, "") for name in columns] for cells in map(json.loads, spool))
@@ -61,8 +61,12 @@ def write(documents: Iterable[Document], output: Output) -> None:
 def table_rows(document: Document, rows: str) -> Iterator[Row]:
     """Yield a row for each of a document's "mentions" or "events", with the user's fields after ours."""
     fields = _user_fields(document.extra, COLUMNS[rows])
-    for row in _event_rows(document) if rows == "events" else _mention_rows(document):
-        yield row | fields
+    sentences = sentence_spans(document.text)
+    for chain in document.chains if rows == "events" else (Chain((each,)) for each in document.mentions):
+        cells = _describe(chain, document, sentences)
+        extra = {} if rows == "events" else chain[0].extra
+        own = {f"{MENTION_PREFIX}{key}": value for key, value in extra.items()}
+        yield {name: cells[name] for name in COLUMNS[rows]} | own | fields
 
 
 def unguard(cell: str) -> str:
@@ -86,52 +90,33 @@ def _user_fields(extra: Mapping[str, Any], ours: tuple[str, ...]) -> Row:
     return fields
 
 
-def _mention_rows(document: Document) -> Iterator[Row]:
-    context = _Context(document.text)
-    for mention in document.mentions:
-        start, end = context.around(mention)
-        yield {
-            "id": document.id,
-            "trigger": mention.text,
-            "type": mention.type or (NULL_TYPE if mention.typed else None),
-            "realis": mention.realis,
-            "chain": mention.chain,
-            "score": mention.score,
-            "sentence": document.text[start:end],
-            "start": mention.start,
-            "end": mention.end,
-            "pieces": " ".join(f"{start}..{end}" for start, end in mention.pieces),
-            "sentence_start": start,
-        } | {f"{MENTION_PREFIX}{key}": value for key, value in mention.extra.items()}
+def _describe(chain: Chain, document: Document, sentences: list[Span]) -> Row:
+    """Fill the columns of both tables. A mention's row is that of a chain of one."""
+    first = chain[0]
+    start, end = _around(first, document.text, sentences)
+    return {
+        "id": document.id,
+        "trigger": first.text,
+        "triggers": "; ".join(mention.text for mention in chain.mentions),
+        "type": chain.type or (NULL_TYPE if any(mention.typed for mention in chain.mentions) else None),
+        "realis": chain.realis,
+        "chain": first.chain,
+        "score": max(
+            (mention.score for mention in chain.mentions if mention.score is not None), default=None
+        ),
+        "mentions": len(chain),
+        "sentence": document.text[start:end],
+        "start": first.start,
+        "end": first.end,
+        "pieces": " ".join(f"{start}..{end}" for start, end in first.pieces),
+        "sentence_start": start,
+    }
 
 
-def _event_rows(document: Document) -> Iterator[Row]:
-    context = _Context(document.text)
-    for chain in document.chains:
-        start, end = context.around(chain[0])
-        yield {
-            "id": document.id,
-            "triggers": "; ".join(mention.text for mention in chain),
-            "type": chain.type or (NULL_TYPE if any(mention.typed for mention in chain) else None),
-            "realis": chain.realis,
-            "chain": chain[0].chain,
-            "score": max((mention.score for mention in chain if mention.score is not None), default=None),
-            "mentions": len(chain),
-            "sentence": document.text[start:end],
-            "start": chain[0].start,
-            "end": chain[0].end,
-        }
-
-
-class _Context:
-    """Finds the sentence, or sentences, that a mention lies in."""
-
-    def __init__(self, text: str) -> None:
-        spans = sentence_spans(text)
-        self._starts = [0, *(start for start, _ in spans)]
-        self._ends = [*(end for _, end in spans), len(text)]
-
-    def around(self, mention: Mention) -> Span:
-        start = self._starts[bisect_right(self._starts, mention.start) - 1]
-        end = self._ends[bisect_left(self._ends, mention.end)]
-        return max(start, mention.start - _MOST_CONTEXT), min(end, mention.end + _MOST_CONTEXT)
+def _around(mention: Mention, text: str, sentences: list[Span]) -> Span:
+    """Find the sentence, or sentences, that a mention lies in."""
+    first = bisect_right(sentences, mention.start, key=itemgetter(0)) - 1
+    last = bisect_left(sentences, mention.end, key=itemgetter(1))
+    start = sentences[first][0] if first >= 0 else 0
+    end = sentences[last][1] if last < len(sentences) else len(text)
+    return max(start, mention.start - _MOST_CONTEXT), min(end, mention.end + _MOST_CONTEXT)

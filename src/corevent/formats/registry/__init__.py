@@ -7,7 +7,7 @@ A format is one module or package of `formats`, imported when first used. It pro
     the rest of the file is lost. It may ignore annotations when `source.annotations` is false.
 
 `companions(source: Source) -> Iterator[Path | None]`
-    Only for the formats marked `has_companions`: finds the other files that `read` will open.
+    Only for a format of several files: finds the other files that `read` will open.
 
 `write(documents: Iterable[Document], output: Output) -> None`
     Writes to `output.stream`, one document at a time. The module's `HOLDS` names the layers of
@@ -20,6 +20,7 @@ import importlib
 import re
 from dataclasses import dataclass
 from types import ModuleType
+from typing import Literal
 
 from corevent.errors import CoreventError
 
@@ -31,48 +32,39 @@ class Format:
     name: str
     suffixes: tuple[str, ...]
     opening: str | None = None
-    writes: bool = False
-    has_companions: bool = False
 
 
 _XML = r"(?:\s*+<[?!][^>]*+>|\s*+\]>)*+\s*+"
 
 # Where several patterns match, the first wins.
 _FORMATS = (
-    Format(
-        "tbf", (".tbf",), r"(?:\s*+#(?!BeginOf).*+)*+\s*+#BeginOfDocument", writes=True, has_companions=True
-    ),
-    Format("conll", (".conll", "_conll"), r"\s*#\s*begin document", writes=True),
-    Format("brat", (".ann",), writes=True, has_companions=True),
-    Format(
-        "ere",
-        (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"),
-        _XML + r"<deft_ere",
-        has_companions=True,
-    ),
-    Format("ace", (".apf.xml",), _XML + r"<source_file\b", has_companions=True),
-    Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name=", has_companions=True),
+    Format("tbf", (".tbf",), r"(?:\s*+#(?!BeginOf).*+)*+\s*+#BeginOfDocument"),
+    Format("conll", (".conll", "_conll"), r"\s*#\s*begin document"),
+    Format("brat", (".ann",)),
+    Format("ere", (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"), _XML + r"<deft_ere"),
+    Format("ace", (".apf.xml",), _XML + r"<source_file\b"),
+    Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name="),
     Format(
         "markup",
         (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml", ".cmp.txt"),
         f"(?i){_XML}<(?:doc|html|post|headline)[ >]",
     ),
-    Format(
-        "jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:', writes=True
-    ),
+    Format("jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:'),
     Format("maven", ()),
     Format("casie", ()),
-    Format("bio", (".bio", ".iob", ".iob2"), writes=True),
-    Format("csv", (".csv", ".tsv"), writes=True),
+    Format("bio", (".bio", ".iob", ".iob2")),
+    Format("csv", (".csv", ".tsv")),
     Format("text", (".txt", ".text", ".md")),
 )
 
 FORMATS = {format.name: format for format in _FORMATS}
 READABLE = tuple(sorted(FORMATS))
-WRITABLE = tuple(sorted(["html", *(format.name for format in _FORMATS if format.writes)]))
+WRITABLE = ("bio", "brat", "conll", "csv", "html", "jsonl", "tbf")
 
-_READ_ALIASES = {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"}
-_WRITE_ALIASES = {"json": "jsonl"}
+_ALIASES = {
+    "read": {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"},
+    "write": {"tsv": "csv", "json": "jsonl"},
+}
 
 
 def module(name: str) -> ModuleType:
@@ -80,14 +72,12 @@ def module(name: str) -> ModuleType:
     return importlib.import_module(f"corevent.formats.{name}")
 
 
-def readable(name: object) -> str:
-    """Check the name of a format to read, and return its usual spelling."""
-    return _known(name, READABLE, _READ_ALIASES, "read")
-
-
-def writable(name: object) -> str:
-    """Check the name of a format to write, and return its usual spelling."""
-    return _known(name, WRITABLE, _WRITE_ALIASES, "write")
+def usual_name(name: object, verb: Literal["read", "write"]) -> str:
+    """Check the name of a format to read or to write, and return its usual spelling."""
+    names = READABLE if verb == "read" else WRITABLE
+    if (usual := _ALIASES[verb].get(str(name).lower(), str(name).lower())) not in names:
+        raise CoreventError(f"corevent cannot {verb} the format {name!r}. Choose from: {', '.join(names)}")
+    return usual
 
 
 def by_name(file_name: str) -> str | None:
@@ -98,13 +88,5 @@ def by_name(file_name: str) -> str | None:
 
 def by_content(head: str) -> str | None:
     """Name the format that a file's first characters show."""
-    return next(
-        (format.name for format in _FORMATS if format.opening and re.match(format.opening, head)), None
-    )
-
-
-def _known(name: object, names: tuple[str, ...], aliases: dict[str, str], verb: str) -> str:
-    usual = aliases.get(str(name).lower(), str(name).lower())
-    if usual not in names:
-        raise CoreventError(f"corevent cannot {verb} the format {name!r}. Choose from: {', '.join(names)}")
-    return usual
+    shown = (format.name for format in _FORMATS if format.opening and re.match(format.opening, head))
+    return next(shown, None)

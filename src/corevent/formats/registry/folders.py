@@ -1,22 +1,25 @@
-"""Which of a folder's files are documents, and which only come with them."""
+"""Which files a source stands for: which are documents, and which only come with them."""
 
 import re
+from collections.abc import Iterable
 from contextlib import closing
 from pathlib import Path
+from typing import Any, NamedTuple
 
-from corevent.errors import InputError
+from corevent.errors import InputError, warn
 from corevent.formats import registry
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.recognition import recognise
 from corevent.formats.registry.source import Source
-from corevent.io.discovery import stem_of
-from corevent.io.notes import some, warn
+from corevent.io.discovery import as_path, distinct_stems, is_folder, stem_of, walk
+from corevent.io.notes import some
 
 _ABOUT = re.compile(r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?)|(LICEN[CS]E|COPYING)[-_].*")
 _ACCESSORY = re.compile(
     r"(annotation|visual|tools|kb_shortcuts)\.conf|ECBplus_coreference_sentences\.csv|.*\.(ag\.xml|apf\.xml\.score)"
 )
-_CORPUS_FORMATS = {"ere", "ace", "cat", "casie"}
+_LDC_FORMATS = {"ere", "ace"}
+_CORPUS_FORMATS = {*_LDC_FORMATS, "cat", "casie"}
 _UNANNOTATED_FORMATS = {"text", "markup"}
 # LDC ships several passes over each document. The best comes first.
 _PASSES = ("/timex2norm/", "/adj/", "/fp1/", "/fp2/", ".rich_ere.", ".event_hoppers.", ".event_nuggets.")
@@ -25,7 +28,40 @@ _MORE_SUFFIXES = {"cat": (".xml",), "casie": (".json",), "maven": (".jsonl", ".j
 Formats = dict[Path, str]
 
 
-def choose(
+class Entry(NamedTuple):
+    """A file to read, its format if that is settled, and the id for a document that has none."""
+
+    path: Path
+    format: str | None
+    stem: str
+
+
+def list_entries(source: Any, format: str | None, options: ReadOptions, *, annotations: bool) -> list[Entry]:
+    """List the files to read, in order, and warn of those in a folder that are passed over."""
+    is_one = isinstance(source, str | bytes) or hasattr(source, "read") or not isinstance(source, Iterable)
+    found: list[tuple[Path, str | None]] = []
+    for path in map(as_path, [source] if is_one else source):
+        if is_folder(path):
+            chosen = _choose(path, list(walk(path)), format, options, annotations)
+            found += [_settled(file, format) for file in chosen]
+        else:
+            found.append(_settled(path, format))
+    # `corpus/*` names both files of each brat pair.
+    pairs = {text_beside(path) for path, name in found if name == "brat"}
+    found = [item for item in found if item[0] not in pairs]
+    stems = distinct_stems([path for path, _ in found])
+    return [Entry(*item, stem) for item, stem in zip(found, stems, strict=True)]
+
+
+def _settled(path: Path, format: str | None) -> tuple[Path, str | None]:
+    """Settle the format where the caller or a brat name gives it. Otherwise the content has a say."""
+    named = registry.by_name(path.name)
+    if format == "brat" and named == "text":
+        return path.with_suffix(".ann"), "brat"
+    return path, format or ("brat" if named == "brat" else None)
+
+
+def _choose(
     folder: Path, files: list[Path], format: str | None, options: ReadOptions, annotations: bool
 ) -> Formats:
     """Pick the files to read, each with its likely format, and warn of those that are passed over."""
@@ -78,11 +114,9 @@ def _of_format(files: list[Path], format: str) -> list[Path]:
 def _source_texts(files: list[Path], formats: Formats) -> set[Path]:
     """Find the files that are read through an annotation file, and are no documents of their own."""
     texts = {text_beside(path) for path, name in formats.items() if name == "brat"}
-    if stems := {stem_of(path) for path, name in formats.items() if name in ("ere", "ace")}:
-        texts |= {
-            path for path in files if stem_of(path) in stems and formats.get(path) not in ("ere", "ace")
-        }
-    return texts
+    ldc = {path for path, name in formats.items() if name in _LDC_FORMATS}
+    stems = set(map(stem_of, ldc))
+    return texts | {path for path in files if stems and stem_of(path) in stems and path not in ldc}
 
 
 def _documents(formats: Formats, annotations: bool) -> Formats:
@@ -103,11 +137,8 @@ def _best_passes(formats: Formats) -> Formats:
     ranks = {
         path: next((rank for rank, mark in enumerate(_PASSES) if mark in f"/{path.as_posix()}"), 0)
         for path, name in formats.items()
-        if name in ("ere", "ace")
+        if name in _LDC_FORMATS
     }
     best = {stem_of(path): ranks[path] for path in sorted(ranks, key=ranks.__getitem__, reverse=True)}
-    return {
-        path: name
-        for path, name in formats.items()
-        if path not in ranks or ranks[path] == best[stem_of(path)]
-    }
+    worse = {path for path, rank in ranks.items() if rank != best[stem_of(path)]}
+    return {path: name for path, name in formats.items() if path not in worse}

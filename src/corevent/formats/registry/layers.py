@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Callable
+from typing import Any
 
 from corevent.document import REALIS, Document, Mention, label_key
 from corevent.formats.registry.output import Output
@@ -25,18 +26,14 @@ LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
     "pieces": ("gaps within mentions", lambda document: any(mention.pieces for mention in document.mentions)),
     "annotated": ("annotated regions", lambda document: document.annotated is not None),
     "extra": ("the documents' other fields", lambda document: not document.extra.keys() <= INTERNAL_KEYS),
-    "mention_extra": (
-        "the mentions' other fields",
-        lambda document: any(mention.extra for mention in document.mentions),
-    ),
+    "mention_extra": ("the mentions' other fields", lambda document: any(m.extra for m in document.mentions)),
 }
 
 
-def read_type(label: str) -> tuple[str | None, bool]:
-    """Turn a label into a mention's `type` and `typed`."""
-    if not label or label_key(label) == label_key(NOT_ANNOTATED):
-        return None, False
-    return (None if label == NULL_TYPE else label), True
+def read_type(label: str) -> dict[str, Any]:
+    """Turn a label into the arguments `type` and `typed` of a mention."""
+    typed = bool(label) and label_key(label) != label_key(NOT_ANNOTATED)
+    return {"type": label if typed and label != NULL_TYPE else None, "typed": typed}
 
 
 def read_realis(label: str) -> str | None:
@@ -46,9 +43,14 @@ def read_realis(label: str) -> str | None:
     return label.capitalize() if label.capitalize() in REALIS else label
 
 
+def type_label(mention: Mention) -> str:
+    """Undo `read_type`. The label is empty where the type is not annotated."""
+    return mention.type or (NULL_TYPE if mention.typed else "")
+
+
 def spell_type(mention: Mention, output: Output) -> str:
     """Spell a mention's type as one word, for a format that needs a type."""
-    return one_word(mention.type or (NULL_TYPE if mention.typed else NOT_ANNOTATED), output)
+    return one_word(type_label(mention) or NOT_ANNOTATED, output)
 
 
 def one_word(label: str, output: Output) -> str:

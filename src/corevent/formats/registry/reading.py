@@ -10,8 +10,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import InputError
 from corevent.formats import registry
-from corevent.formats.registry.folders import likely_format
-from corevent.formats.registry.listing import Entry, list_entries
+from corevent.formats.registry.folders import Entry, likely_format, list_entries
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.recognition import recognise
 from corevent.formats.registry.source import Source
@@ -48,7 +47,7 @@ def iter_records(
     A source that does not exist is refused at once.
     """
     chosen = ReadOptions.of(options)
-    name = None if format is None else registry.readable(format)
+    name = None if format is None else registry.usual_name(format, "read")
     return Records(list_entries(source, name, chosen, annotations=annotations), chosen, annotations)
 
 
@@ -92,9 +91,7 @@ class Records(Iterator[Document | InputError]):
         shared: dict[Any, Any] = {}
         with closing(SeenIds()) as seen:
             for path, format, stem in self._entries:
-                self._source = source = Source(
-                    path, self._options, stem=stem, annotations=self._annotations, notes=notes, shared=shared
-                )
+                self._source = source = Source(path, self._options, stem, notes, self._annotations, shared)
                 record = None
                 with closing(source):
                     for record in _records_of(source, format):
@@ -112,8 +109,8 @@ def _companions(entry: Entry, options: ReadOptions, shared: dict[Any, Any]) -> I
     with closing(source), suppress(InputError):
         if entry.path != STANDARD_STREAM and entry.path.is_file():
             name = entry.format or likely_format(entry.path, options) or recognise(source)
-            if registry.FORMATS[name].has_companions:
-                yield from filter(None, registry.module(name).companions(source))
+            if companions := getattr(registry.module(name), "companions", None):
+                yield from filter(None, companions(source))
 
 
 def _records_of(source: Source, format: str | None) -> Iterator[Document | InputError]:

@@ -3,10 +3,11 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from corevent.document import Document, Mention, label_key
-from corevent.formats.registry.layers import NULL_TYPE
+from corevent.document import Document, label_key
+from corevent.errors import warn
+from corevent.formats.registry.layers import type_label
 from corevent.formats.registry.options import WriteOptions
-from corevent.io.notes import some, warn
+from corevent.io.notes import some
 
 
 def select(documents: Iterable[Document], **options: Any) -> Iterator[Document]:
@@ -15,25 +16,27 @@ def select(documents: Iterable[Document], **options: Any) -> Iterator[Document]:
     Labels are compared as TAC does, and "Event" stands for the null type.
     """
     chosen = WriteOptions.of(options)
-    return _selected(documents, chosen) if chosen.only_type or chosen.only_realis else iter(documents)
+    return _select_and_warn(documents, chosen) if chosen.only_type or chosen.only_realis else iter(documents)
 
 
-def _selected(documents: Iterable[Document], options: WriteOptions) -> Iterator[Document]:
+def selected(document: Document, options: WriteOptions) -> Document:
+    """Return one document with only the mentions that the filters admit."""
     types, realis = set(map(label_key, options.only_type)), set(map(label_key, options.only_realis))
+    if not (types or realis):
+        return document
+    return document.with_mentions(
+        mention
+        for mention in document.mentions
+        if (not types or label_key(type_label(mention)) in types)
+        and (not realis or label_key(mention.realis or "") in realis)
+    )
+
+
+def _select_and_warn(documents: Iterable[Document], options: WriteOptions) -> Iterator[Document]:
     seen: set[str] = set()
     for document in documents:
-        seen.update(map(_type, document.mentions))
-        yield document.with_mentions(
-            mention
-            for mention in document.mentions
-            if (not types or label_key(_type(mention)) in types)
-            and (not realis or label_key(mention.realis or "") in realis)
-        )
-    seen.discard("")
+        seen.update(filter(None, map(type_label, document.mentions)))
+        yield selected(document, options)
     if unmatched := [label for label in options.only_type if label_key(label) not in map(label_key, seen)]:
         found = some(sorted(seen), 20) or "none"
         warn(f"no mention has the type {' or '.join(unmatched)}. The types found were: {found}")
-
-
-def _type(mention: Mention) -> str:
-    return mention.type or (NULL_TYPE if mention.typed else "")

@@ -7,10 +7,11 @@ from corevent.document import Mention, Span
 from corevent.errors import InputError
 from corevent.formats.registry.source import Source
 from corevent.io.notes import shorten
+from corevent.io.source import TextFile
 from corevent.text.offsets import Extent, covered, fits, nearby, recountings
 
 
-def locate(extents: Sequence[Extent], text: str, source: Source, origin: Source) -> list[tuple[Span, ...]]:
+def locate(extents: Sequence[Extent], text: str, source: TextFile, origin: Source) -> list[tuple[Span, ...]]:
     """Return the true spans of the extents that `source` lays on the text of `origin`.
 
     Tools count characters in several ways. Another way is accepted only if it fits every extent.
@@ -24,7 +25,7 @@ def locate(extents: Sequence[Extent], text: str, source: Source, origin: Source)
             return [extent.spans for extent in recounted]
     corrected = {extent: nearby(extent, text) for extent in wrong}
     for extent, spans in corrected.items():
-        if spans is None or not source.options.mend_offsets:
+        if spans is None or not origin.options.mend_offsets:
             raise _mismatch(extent, text, source, origin, is_near=spans is not None)
     source.notes.add("offsets that had slipped were corrected", source.name, len(wrong))
     return [corrected.get(extent) or extent.spans for extent in extents]
@@ -35,7 +36,7 @@ def mention_at(spans: Sequence[Span], **labels: Any) -> Mention:
     return Mention(min(spans)[0], max(spans)[1], pieces=tuple(spans) if len(spans) > 1 else (), **labels)
 
 
-def _mismatch(extent: Extent, text: str, source: Source, origin: Source, *, is_near: bool) -> InputError:
+def _mismatch(extent: Extent, text: str, source: TextFile, origin: Source, *, is_near: bool) -> InputError:
     offsets = ";".join(f"{start}-{end}" for start, end in extent.spans)
     if any(start >= end for start, end in extent.spans):
         return source.error(f"{extent.name} runs {offsets}, but must end after it starts.", extent.line)

@@ -9,7 +9,7 @@ from pathlib import Path
 from typing import Any
 
 from corevent.document import Document
-from corevent.errors import CoreventError
+from corevent.errors import CoreventError, warn
 from corevent.formats import registry
 from corevent.formats.registry.layers import LAYERS, TEXT_MISSING
 from corevent.formats.registry.options import WriteOptions
@@ -17,7 +17,7 @@ from corevent.formats.registry.output import Output
 from corevent.formats.registry.selection import select
 from corevent.io.atomic import staged_folder
 from corevent.io.discovery import STANDARD_STREAM, as_path
-from corevent.io.notes import some, warn
+from corevent.io.notes import some
 from corevent.io.output import is_device, text_stream
 
 _SURROGATE = re.compile("[\ud800-\udfff]")
@@ -41,7 +41,8 @@ def write(
             with staged_folder(path, merge=True) as folder:
                 writer.write(watched, replace(output, folder=folder))
                 written = {file.name for file in folder.iterdir()}
-            _warn_of_leftovers(path, written)
+            if earlier := sorted(file.name for file in path.glob("*.ann") if file.name not in written):
+                warn(f"{path} also holds earlier documents, which were left there: {some(earlier)}")
         else:
             # In a JSON string, the backslash form of a lone surrogate is its proper escape.
             with text_stream(path, errors="backslashreplace" if name == "jsonl" else "replace") as stream:
@@ -49,9 +50,8 @@ def write(
     except BrokenPipeError:
         raise
     except OSError as error:
-        raise CoreventError(
-            f"{path}: cannot write it: {error.strerror or error}. It was left as it was."
-        ) from error
+        reason = error.strerror or error
+        raise CoreventError(f"{path}: cannot write it: {reason}. It was left as it was.") from error
     if output.lost:
         warn(f"{name} cannot hold {_either(list(output.lost))}. Write JSONL to keep everything.")
 
@@ -62,10 +62,7 @@ def check_target(
     """Make sure that `write` can write here without replacing one of `inputs`, and name the format."""
     path = as_path(target)
     try:
-        if format is None:
-            name = _format_of(path, os.fspath(target))
-        else:
-            name = "csv" if str(format).lower() == "tsv" else registry.writable(format)
+        name = _format_of(path, os.fspath(target)) if format is None else registry.usual_name(format, "write")
         problem = _folder_problem(path) if name == "brat" else _file_problem(path)
         if problem is None and not is_device(path) and path.exists():
             problem = _overwriting(path.resolve(), inputs)
@@ -118,11 +115,6 @@ def _overwriting(path: Path, inputs: Iterable[str | PathLike[str]]) -> str | Non
         if given != STANDARD_STREAM and path in (resolved := given.resolve(), resolved.parent):
             return f"writing here would replace the input {given}. Choose another name for the output."
     return None
-
-
-def _warn_of_leftovers(target: Path, written: set[str]) -> None:
-    if earlier := sorted(path.name for path in target.glob("*.ann") if path.name not in written):
-        warn(f"{target} also holds earlier documents, which were left there: {some(earlier)}")
 
 
 def _either(things: list[str]) -> str:

@@ -16,6 +16,7 @@ from corevent.errors import CoreventError, InputError
 from corevent.formats import markup
 from corevent.formats.registry.layers import TEXT_MISSING, read_type
 from corevent.formats.registry.source import Source
+from corevent.formats.registry.standoff import mention_at
 from corevent.formats.tbf.blocks import Block, Row, blocks, chains
 from corevent.formats.tbf.tokens import TokenTable, TokenTables
 from corevent.formats.tbf.writing import HOLDS, STATED, write
@@ -40,12 +41,7 @@ def read(source: Source) -> Iterator[Document | InputError]:
             place = f'{source.name}, document "{shorten(block.id)}"'
             source.notes.add(f"documents with no token table in {folder} were left out", place)
             continue
-        try:
-            with source.at(block.line):
-                record = block.error or _document(block, table, source)
-        except InputError as error:
-            record = error
-        yield record
+        yield block.error or source.attempt(block.line, _document, block, table, source)
 
 
 def companions(source: Source) -> Iterator[Path | None]:
@@ -58,7 +54,7 @@ def companions(source: Source) -> Iterator[Path | None]:
 def _tables(source: Source) -> TokenTables | None:
     folder = source.options.token_tables
     if folder is not None and TokenTables not in source.shared:
-        source.shared[TokenTables] = TokenTables(folder, source.options)
+        source.shared[TokenTables] = TokenTables(folder, source.open)
     return source.shared.get(TokenTables)
 
 
@@ -68,8 +64,9 @@ def _document(block: Block, table: TokenTable | None, source: Source) -> Documen
     extra: dict[str, Any] = {TOKENS: [[token.start, token.end] for token in table.tokens]} if table else {}
     path = markup.find_source(source, block.id)
     if path is not None:
-        raw, text, fields = markup.read_source(source, path)
-        extra |= fields
+        raw = source.open(path).text()
+        text = markup.mask(raw, skip_quotes=source.options.skip_quotes)
+        extra |= markup.describe(raw)
         for row, spans in zip(rows, pieces, strict=True):
             _check_text(row, spans, raw, source, path.name)
     elif source.options.source_texts is not None:
@@ -85,11 +82,8 @@ def _document(block: Block, table: TokenTable | None, source: Source) -> Documen
         text = _stand_in(rows, pieces, table, source)
         extra[TEXT_MISSING] = True
     numbers = chains(block, source)
-    order = sorted(
-        zip(
-            [(spans[0][0], spans[-1][1]) for spans in pieces], range(len(rows)), numbers.values(), strict=True
-        )
-    )
+    places = [(spans[0][0], spans[-1][1]) for spans in pieces]
+    order = sorted(zip(places, range(len(rows)), numbers.values(), strict=True))
     # Numbering the chains as `Document` will saves it from copying every mention.
     renumbered = {chain: n for n, chain in enumerate(dict.fromkeys(chain for _, _, chain in order))}
     mentions = [
@@ -125,17 +119,13 @@ def _pieces(row: Row, table: TokenTable | None, source: Source) -> list[Span]:
 
 def _mention(row: Row, pieces: list[Span], chain: int, text: str, *, keep_stated: bool) -> Mention:
     words = " ".join([text[start:end] for start, end in pieces])
-    label, typed = read_type(row.type)
-    return Mention(
-        pieces[0][0],
-        pieces[-1][1],
+    return mention_at(
+        pieces,
         text=words,
-        type=label,
-        typed=typed,
-        realis=row.realis if read_type(row.realis)[1] else None,
+        **read_type(row.type),
+        realis=row.realis if read_type(row.realis)["typed"] else None,
         chain=chain,
         score=float(row.confidence) if row.confidence and _CONFIDENCE.fullmatch(row.confidence) else None,
-        pieces=tuple(pieces) if len(pieces) > 1 else (),
         extra={STATED: row.text} if keep_stated and words != row.text else {},
     )
 
@@ -175,9 +165,6 @@ def _stand_in(
 
 def _placed(stated: str, pieces: Sequence[Span]) -> Iterator[tuple[int, int, str]]:
     """Share a nugget's stated text out among its pieces, if it is as long as they are."""
-    if len(pieces) == 1:
-        yield *pieces[0], stated
-        return
     fits, offset = len(stated) == sum(end - start + 1 for start, end in pieces) - 1, 0
     for start, end in pieces:
         yield start, end, stated[offset : offset + end - start] if fits else ""

@@ -1,12 +1,11 @@
 """TAC's token tables (2014 and 2015): a file a document, with a token's id, string and offsets a row."""
 
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from pathlib import Path
 from typing import NamedTuple
 
 from corevent.document import Span
 from corevent.errors import CoreventError, InputError
-from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.source import Source
 from corevent.io.discovery import as_path, walk
 from corevent.io.notes import shorten
@@ -48,8 +47,8 @@ class TokenTable:
 class TokenTables:
     """A folder of token tables."""
 
-    def __init__(self, folder: str, options: ReadOptions) -> None:
-        self._options = options
+    def __init__(self, folder: str, open: Callable[[Path], Source]) -> None:
+        self._open = open
         self._paths: dict[str, Path] = {}
         for path in walk(as_path(folder)):
             if (name := path.name.removesuffix(".gz")).lower().endswith(".tab"):
@@ -65,7 +64,7 @@ class TokenTables:
     def of(self, document: str) -> TokenTable | None:
         """Read a document's table, if it has one."""
         path = self.path_of(document)
-        return None if path is None else _read(Source(path, self._options))
+        return None if path is None else _read(self._open(path))
 
 
 def _read(source: Source) -> TokenTable:
@@ -76,18 +75,13 @@ def _read(source: Source) -> TokenTable:
             token = Token(int(cells[2]), int(cells[3]), cells[0].strip(), cells[1].strip(" "))
             if tokens.setdefault(token.id, token) is not token:
                 raise source.error(f'the token id "{shorten(token.id)}" is repeated. Rename one.', number)
-        elif line.strip() and (
-            tokens or line.rstrip('" \t')[-1:].isdecimal()
-        ):  # Anything else is the header.
-            raise source.error(
-                "a token needs an id, a string, a start and an end, with tabs between.", number
-            )
+        elif line.strip() and (tokens or line.rstrip('" \t')[-1:].isdecimal()):  # Or else it is the header.
+            reason = "a token needs an id, a string, a start and an end, with tabs between."
+            raise source.error(reason, number)
     # Older tables give a token's last character, newer ones the character after it.
     slack = [token.end - token.start - len(token.string) for token in tokens.values()]
     shift = int(slack.count(-1) > slack.count(0))
     table = TokenTable(source.name, (token._replace(end=token.end + shift) for token in tokens.values()))
     if empty := [token.id for token in table.tokens if token.end <= token.start]:
-        raise InputError(
-            source.name, f'the token "{shorten(empty[0])}" has no characters. Correct its offsets.'
-        )
+        raise source.error(f'the token "{shorten(empty[0])}" has no characters. Correct its offsets.')
     return table

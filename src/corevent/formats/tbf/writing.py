@@ -5,9 +5,10 @@ from dataclasses import replace
 
 from corevent.document import Document, Mention
 from corevent.errors import CoreventError
-from corevent.formats.registry.layers import NOT_ANNOTATED, NULL_TYPE
+from corevent.formats.registry.layers import NOT_ANNOTATED, type_label
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.output import Output, named
+from corevent.formats.registry.source import Source
 from corevent.formats.tbf.blocks import BEGIN, END
 from corevent.formats.tbf.tokens import TokenTables
 from corevent.io.notes import shorten
@@ -24,13 +25,16 @@ _RUN = "corevent"
 def write(documents: Iterable[Document], output: Output) -> None:
     """Write spans as characters, or as token ids where there are token tables."""
     folder = output.options.token_tables
-    tables = None if folder is None else TokenTables(folder, ReadOptions())
+    tables = None if folder is None else TokenTables(folder, lambda path: Source(path, ReadOptions()))
     for name, document in named(documents, output):
-        _note_losses(document, output)
+        if any(mention.extra.keys() - {STATED} for mention in document.mentions):
+            output.lose("the mentions' other fields")
+        if any(mention.chain is None for mention in document.mentions):
+            output.lose("the absence of a chain (each such mention becomes an event of its own)")
         lines = [f"{BEGIN} {name}"]
         members: dict[int | None, list[str]] = {}
         for number, (mention, span) in enumerate(_spelt_spans(document, tables, output), 1):
-            label = mention.type or (NULL_TYPE if mention.typed else NOT_ANNOTATED)
+            label = type_label(mention) or NOT_ANNOTATED
             cells = [str(mention.extra.get(STATED, mention.text)), label, mention.realis or NOT_ANNOTATED]
             lines.append("\t".join([_RUN, name, f"E{number}", span, *(" ".join(c.split()) for c in cells)]))
             members.setdefault(mention.chain, []).append(f"E{number}")
@@ -61,10 +65,3 @@ def _spelt_spans(
             words = " ".join(document.text[start:end] for start, end in pieces)
             mention = replace(mention, text=words)
         yield mention, ",".join(ids)
-
-
-def _note_losses(document: Document, output: Output) -> None:
-    if any(mention.extra.keys() - {STATED} for mention in document.mentions):
-        output.lose("the mentions' other fields")
-    if any(mention.chain is None for mention in document.mentions):
-        output.lose("the absence of a chain (each such mention becomes an event of its own)")

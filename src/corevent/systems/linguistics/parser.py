@@ -32,14 +32,10 @@ class Parser:
         self.name = _locate(name)
         self.nlp = _load_spacy(self.name)
         self.version: str = self.nlp.meta["version"]
+        self.resources = {"spacy": f"{self.name} {self.version}"}  # What a manifest records of it.
         self._analyses: OrderedDict[str, Analysis] = OrderedDict()
         self._size = 0
         self._lock = threading.Lock()
-
-    @property
-    def resources(self) -> dict[str, str]:
-        """What a manifest records of it."""
-        return {"spacy": f"{self.name} {self.version}"}
 
     def analyse(self, text: str) -> Analysis:
         """Parse a text. Spacing and line ends change nothing, except that a blank line ends a sentence."""
@@ -71,9 +67,8 @@ class Parser:
         tokens = []
         for token, start in zip(self.nlp(doc), starts, strict=True):
             sentence += bool(token.is_sent_start)
-            text, lemma, pos, tag, dep = map(
-                sys.intern, (token.text, token.lemma_.lower(), token.pos_, token.tag_, token.dep_)
-            )
+            strings = token.text, token.lemma_.lower(), token.pos_, token.tag_, token.dep_
+            text, lemma, pos, tag, dep = map(sys.intern, strings)
             head = before + token.head.i
             tokens.append(Token(start, start + len(text), text, lemma, pos, tag, head, dep, sentence))
         return tokens

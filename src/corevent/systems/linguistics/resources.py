@@ -1,9 +1,8 @@
 """Checking that what a model was trained with is here."""
 
-import warnings
 from collections.abc import Mapping
 
-from corevent.errors import CoreventError, CoreventWarning
+from corevent.errors import CoreventError, warn
 from corevent.systems.linguistics.parser import Parser, load_parser
 from corevent.systems.linguistics.wordnet import load_wordnet
 
@@ -17,11 +16,9 @@ def check_resources(resources: Mapping[str, str]) -> Parser:
     name, _, version = resources["spacy"].rpartition(" ")
     parser = load_parser(name)
     if parser.version != version:
-        warnings.warn(
+        warn(
             f"the model was trained with {name} {version}, but {parser.version} is installed. "
-            "Parses, and so events, may differ until you install that release or train again.",
-            CoreventWarning,
-            stacklevel=2,
+            "Parses, and so events, may differ until you install that release or train again."
         )
     if "wordnet" in resources and (found := load_wordnet().version) != resources["wordnet"]:
         raise CoreventError(

@@ -36,14 +36,10 @@ class WordNet:
                 "WordNet is not on NLTK's data path. Run: python -m nltk.downloader wordnet\n"
                 "Or point NLTK_DATA at a folder that holds corpora/wordnet.zip."
             ) from error
+        self.resources = {"wordnet": self.version}  # What a manifest records of it.
         # NLTK's reader seeks in files that all its callers share.
         self._lock = threading.Lock()
         self.senses = lru_cache(maxsize=100_000)(self._senses)
-
-    @property
-    def resources(self) -> dict[str, str]:
-        """What a manifest records of it."""
-        return {"wordnet": self.version}
 
     def _senses(self, lemma: str, pos: str) -> Senses:
         if pos not in _PARTS_OF_SPEECH:

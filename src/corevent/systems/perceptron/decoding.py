@@ -127,9 +127,8 @@ def _types(scores: Scores, given: Given, same_span: list[Trigger], antecedent: T
     types = scores.best_types(given.trigger.head, len(same_span) + 2)
     if antecedent and antecedent.type < scores.lattice.layout.types:
         types.append(antecedent.type)
-    return [type_ for type_ in dict.fromkeys(types) if all(type_ != tag.type for tag in same_span)] or types[
-        :1
-    ]
+    free = [type_ for type_ in dict.fromkeys(types) if all(type_ != tag.type for tag in same_span)]
+    return free or types[:1]
 
 
 def _attach(

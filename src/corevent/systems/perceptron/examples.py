@@ -72,7 +72,8 @@ def make_example(
     """Fit a document's mentions to segments, counting in `changes` those that do not fit as they are."""
     analysis = templates.analysis
     mentions = list(annotated_mentions([document]))
-    may_start = _annotated_tokens(document, analysis)
+    inside = set(analysis.covering(document.annotated or ()))
+    may_start = [document.annotated is None or index in inside for index in range(len(analysis.tokens))]
     sentences = [tokens for tokens in analysis.sentences if any(may_start[tokens.start : tokens.stop])]
     builder = LatticeBuilder(templates, layout, sentences)
     lattice = builder.build([may_start[index] for index in builder.indices])
@@ -95,14 +96,6 @@ def make_example(
         if change:
             changes[change] += 1
     return Example(lattice, sorted(gold, key=lambda each: each.trigger))
-
-
-def _annotated_tokens(document: Document, analysis: Analysis) -> list[bool]:
-    annotated = [document.annotated is None] * len(analysis.tokens)
-    for region in document.annotated or ():
-        for index in analysis.overlapping(*region):
-            annotated[index] = True
-    return annotated
 
 
 def _fit(mention: Mention, analysis: Analysis, annotated: list[bool], longest: int) -> tuple[list[int], str]:

@@ -46,10 +46,8 @@ class Lexicon:
         features += [f"any category={name}" for name in dict.fromkeys(senses.categories)]
         verb = lemma if pos == "VERB" else None
         if pos in ("NOUN", "PROPN"):
-            verb, kind = self._lexicons.nomlex.get(lemma) or (
-                self._derived_verb(lemma, senses.derivations),
-                "",
-            )
+            listed = self._lexicons.nomlex.get(lemma)
+            verb, kind = listed or (self._derived_verb(lemma, senses.derivations), "")
             features += [f"nominalisation={kind}"] if kind else []
             features += [f"deverbal={lemma[-3:] if verb != lemma else ''}", "deverbal"] if verb else []
         if verb is None:

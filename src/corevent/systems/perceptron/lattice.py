@@ -121,7 +121,4 @@ def _head_ranks(analysis: Analysis) -> list[tuple[int, bool]]:
         for child in analysis.children[index]:
             depths[child] = depths[index] + 1
             queue.append(child)
-    return [
-        (depth, token.pos not in ("VERB", "NOUN"))
-        for depth, token in zip(depths, analysis.tokens, strict=True)
-    ]
+    return [(depths[index], token.pos not in ("VERB", "NOUN")) for index, token in enumerate(analysis.tokens)]

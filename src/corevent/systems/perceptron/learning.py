@@ -4,9 +4,9 @@ import random
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from concurrent.futures import BrokenExecutor, ProcessPoolExecutor
 from contextlib import contextmanager
-from dataclasses import dataclass
+from functools import partial
 from multiprocessing import RawArray
-from typing import Any, NamedTuple
+from typing import Any
 
 import numpy as np
 
@@ -17,12 +17,8 @@ from corevent.systems.perceptron.scores import Weights
 from corevent.systems.perceptron.settings import Settings
 from corevent.systems.perceptron.updates import Update, find_update
 
-
-class Visit(NamedTuple):
-    """One decoding of a training document."""
-
-    example: int
-    seed: int
+Visit = tuple[int, int]
+"""One decoding of a training document: its number, and the seed that thins it."""
 
 
 def learn(
@@ -38,9 +34,8 @@ def learn(
             updates = [update for update in decode(batch) if update]
             for update in updates:
                 slots = np.concatenate([change.slots for change in update])
-                steps = np.repeat(
-                    [change.step for change in update], [len(change.slots) for change in update]
-                )
+                sizes = [len(change.slots) for change in update]
+                steps = np.repeat([change.step for change in update], sizes)
                 steps = (steps * (slots < layout.blank) / len(updates)).astype(np.float32)
                 np.add.at(weights, slots, steps)
                 np.add.at(lateness, slots, steps.astype(np.float64) * batches)
@@ -53,28 +48,21 @@ def learn(
 def _batches(count: int, settings: Settings, seed: int) -> Iterator[list[Visit]]:
     generator = random.Random(seed)
     for _ in range(settings.iterations):
-        visits = [Visit(index, generator.getrandbits(32)) for index in generator.sample(range(count), count)]
+        visits = [(index, generator.getrandbits(32)) for index in generator.sample(range(count), count)]
         for start in range(0, count, settings.batch_size):
             yield visits[start : start + settings.batch_size]
 
 
-@dataclass(frozen=True)
-class _Decoder:
-    examples: Sequence[Example]
-    settings: Settings
-    link: bool
-    memory: Any
-
-    def __call__(self, visit: Visit) -> Update:
-        weights = np.frombuffer(self.memory, dtype=np.float32)
-        example = self.examples[visit.example].thinned(self.settings.dropout, visit.seed)
-        return find_update(example, weights, self.settings, link=self.link)
+def _decode(examples: Sequence[Example], settings: Settings, link: bool, memory: Any, visit: Visit) -> Update:
+    index, seed = visit
+    example, weights = examples[index].thinned(settings.dropout, seed), np.frombuffer(memory, np.float32)
+    return find_update(example, weights, settings, link=link)
 
 
-_worker: list[_Decoder] = []
+_worker: list[Callable[[Visit], Update]] = []
 
 
-def _start_worker(decoder: _Decoder) -> None:
+def _start_worker(decoder: Callable[[Visit], Update]) -> None:
     _worker.append(decoder)
 
 
@@ -90,7 +78,7 @@ def _decoders(
     size = examples[0].lattice.layout.size
     workers = min(settings.workers, settings.batch_size, len(examples))
     memory: Any = RawArray("f", size) if workers > 1 else np.zeros(size, dtype=np.float32)
-    decoder, weights = _Decoder(examples, settings, link, memory), np.frombuffer(memory, dtype=np.float32)
+    decoder, weights = partial(_decode, examples, settings, link, memory), np.frombuffer(memory, np.float32)
     if workers == 1:
         yield weights, lambda batch: map(decoder, batch)
         return

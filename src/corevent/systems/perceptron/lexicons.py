@@ -48,7 +48,7 @@ def read_nomlex(path: str) -> dict[str, list[str]]:
 
 def read_verbnet(path: str) -> dict[str, list[str]]:
     """Read the members of each class in a zip of VerbNet's XML files. Subclasses count as their class."""
-    from defusedxml import ElementTree
+    from defusedxml.ElementTree import ParseError, fromstring
 
     classes = defaultdict(set)
     place = path
@@ -58,17 +58,10 @@ def read_verbnet(path: str) -> dict[str, list[str]]:
             for name in archive.namelist():
                 if name.lower().endswith(".xml") and not PurePosixPath(name).name.startswith("."):
                     place = f"{path}, {name}"
-                    root = ElementTree.fromstring(archive.read(name))
+                    root = fromstring(archive.read(name))
                     for member in root.iter("MEMBER"):
                         classes[member.get("name", "").lower()].add(root.get("ID", "").partition("-")[2])
-    except (
-        OSError,
-        zipfile.BadZipFile,
-        zlib.error,
-        ElementTree.ParseError,
-        ValueError,
-        RuntimeError,
-    ) as error:
+    except (OSError, zipfile.BadZipFile, zlib.error, ParseError, ValueError, RuntimeError) as error:
         reason = getattr(error, "strerror", None) or error
         raise InputError(place, f"{reason}. Give a zip of VerbNet's XML files, as NLTK packs it.") from error
     if not classes:

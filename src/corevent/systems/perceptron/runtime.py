@@ -14,15 +14,8 @@ from corevent.errors import CoreventError
 from corevent.model import Model
 from corevent.systems import Request
 from corevent.systems.linguistics import Analysis, check_resources, load_wordnet
-from corevent.systems.perceptron import features
-from corevent.systems.perceptron.decoding import (
-    Given,
-    any_antecedent,
-    best_first,
-    no_antecedent,
-    predict,
-    support,
-)
+from corevent.systems.perceptron import decoding, features
+from corevent.systems.perceptron.decoding import Given
 from corevent.systems.perceptron.examples import key, numbering
 from corevent.systems.perceptron.graph import Edge, EventGraph, Trigger
 from corevent.systems.perceptron.lattice import LatticeBuilder, Layout
@@ -70,10 +63,10 @@ class Perceptron:
         least = min(max(0.5 if threshold is None else threshold, 1e-6), 0.5)
         bonus = self._scale * math.log(1 / least - 1)
         scores.segments += bonus
-        graph = predict(scores, self._beam, link=self._link, pipeline=self._pipeline)
+        graph = decoding.predict(scores, self._beam, link=self._link, pipeline=self._pipeline)
         chains = _chains(graph)
         mentions = []
-        for trigger, gain in support(graph, pipeline=self._pipeline).items():
+        for trigger, gain in decoding.support(graph, pipeline=self._pipeline).items():
             span = Mention(analysis.tokens[trigger.start].start, analysis.tokens[trigger.end - 1].end)
             mentions.append(self._mention(span, trigger, scores, gain - bonus, chains[trigger]))
         return [mention for mention in mentions if (mention.score or 0) >= (threshold or 0)]
@@ -93,9 +86,9 @@ class Perceptron:
                 score = scores.span(trigger, builder.segment(*run, trigger.head))
                 given.append((place, Given(trigger, typed, score)))
         given.sort(key=lambda pair: pair[1].trigger.head)
-        allowed = any_antecedent if self._link else no_antecedent
-        *_, graph = best_first(scores, [trigger for _, trigger in given], allowed)
-        chains, gains = _chains(graph), support(graph, pipeline=self._pipeline)
+        allowed = decoding.any_antecedent if self._link else decoding.no_antecedent
+        *_, graph = decoding.best_first(scores, [trigger for _, trigger in given], allowed)
+        chains, gains = _chains(graph), decoding.support(graph, pipeline=self._pipeline)
         # A span of white space alone has no trigger: it is no event, and is linked to nothing.
         mentions = [
             Mention(mention.start, mention.end, chain=len(chains) + place, score=0.0)

@@ -33,12 +33,8 @@ def _places(trigger: Trigger) -> list[tuple[int, int]]:
     first, last = trigger.start, trigger.end - 1
     if first == last:
         return [(first, HEAD), (first, ALONE)]
-    return [
-        (trigger.head, HEAD),
-        (first, FIRST),
-        *((i, INSIDE) for i in range(first + 1, last)),
-        (last, LAST),
-    ]
+    inside = [(token, INSIDE) for token in range(first + 1, last)]
+    return [(trigger.head, HEAD), (first, FIRST), *inside, (last, LAST)]
 
 
 class Scores:

@@ -10,12 +10,11 @@ from pathlib import Path
 
 import numpy as np
 
-from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
 from corevent.systems import logistic
-from corevent.systems.corpus import layer_counts
+from corevent.systems.corpus import Corpus, layer_counts
 from corevent.systems.linguistics import load_parser, load_wordnet
 from corevent.systems.perceptron import features
 from corevent.systems.perceptron.decoding import predict, support
@@ -32,14 +31,7 @@ _SLOTS_A_MENTION = 4096
 _FEWEST_SLOTS, _MOST_SLOTS = 2**20, 2**24
 
 
-def train(
-    documents: Sequence[Document],
-    dev: Sequence[Document],
-    settings: Settings,
-    *,
-    seed: int,
-    progress: Progress,
-) -> Model:
+def train(documents: Corpus, dev: Corpus, settings: Settings, *, seed: int, progress: Progress) -> Model:
     """Learn triggers and whatever other layers the corpus has. Dev only sets the scale of the scores."""
     lexicons, resources = _read_lexicons(settings, progress)
     parser, wordnet = load_parser(settings.spacy_model), load_wordnet()
@@ -54,7 +46,7 @@ def train(
         longest_link=settings.longest_link,
     )
 
-    def prepare(corpus: Sequence[Document], task: str, changes: Counter[str]) -> list[Example]:
+    def prepare(corpus: Corpus, task: str, changes: Counter[str]) -> list[Example]:
         examples = []
         for document in corpus:
             templates = features.Templates(parser.analyse(document.text), lexicon)
@@ -112,9 +104,8 @@ def _fit_scale(examples: Sequence[Example], weights: Weights, settings: Settings
     """Find the s for which sigmoid(gain / s) best tells right triggers from wrong ones (Platt 1999)."""
     gains, right = [], []
     for example in examples:
-        graph = predict(
-            Scores(example.lattice, weights), settings.beam, link=link, pipeline=settings.pipeline
-        )
+        scores = Scores(example.lattice, weights)
+        graph = predict(scores, settings.beam, link=link, pipeline=settings.pipeline)
         spans = {gold.trigger[:2] for gold in example.gold}
         for trigger, gain in support(graph, pipeline=settings.pipeline).items():
             gains.append(gain)

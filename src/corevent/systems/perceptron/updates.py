@@ -5,15 +5,8 @@ from typing import NamedTuple
 
 import numpy as np
 
-from corevent.systems.perceptron.decoding import (
-    Antecedents,
-    Beam,
-    Given,
-    any_antecedent,
-    best_first,
-    no_antecedent,
-    search,
-)
+from corevent.systems.perceptron import decoding
+from corevent.systems.perceptron.decoding import Antecedents, Beam, Given
 from corevent.systems.perceptron.examples import Example
 from corevent.systems.perceptron.graph import Edge, EventGraph, Trigger
 from corevent.systems.perceptron.lattice import TYPES, Slots
@@ -48,27 +41,23 @@ def find_update(example: Example, weights: Weights, settings: Settings, *, link:
         Given(gold.trigger, gold.type is not None, scores.segment(gold.trigger)) for gold in example.gold
     ]
     right = _right_antecedents(example, settings)
-    prefixes = list(best_first(scores, given, right if joint else no_antecedent))
-    beams = search(scores, settings.beam, link=joint)
+    prefixes = list(decoding.best_first(scores, given, right if joint else decoding.no_antecedent))
+    beams = decoding.search(scores, settings.beam, link=joint)
     violations = [choose_violation(_align(example, prefixes, beams), settings.update)]
     if link and settings.pipeline:
         # The second stage learns from gold triggers. Its search is exact, so all three updates are one.
-        *_, gold = best_first(scores, given, right)
+        *_, gold = decoding.best_first(scores, given, right)
         typed = [Given(part, True, 0.0) for part in gold.parts() if isinstance(part, Trigger)]
-        *_, linked = best_first(scores, typed, any_antecedent)
+        *_, linked = decoding.best_first(scores, typed, decoding.any_antecedent)
         violations.append(Violation(gold, linked))
     update = _realis_update(example, scores)
     for gold, predicted in violations:
         wanted, found = gold.parts(), predicted.parts()
         for sign, parts, others in ((1, wanted, found), (-1, found, wanted)):
-            update += [
-                Change(
-                    features(example.lattice, part),
-                    sign * (settings.link_rate if isinstance(part, Edge) else 1),
-                )
-                for part in parts
-                if part not in others
-            ]
+            for part in parts:
+                if part not in others:
+                    rate = settings.link_rate if isinstance(part, Edge) else 1
+                    update.append(Change(features(example.lattice, part), sign * rate))
     return update
 
 
@@ -110,7 +99,7 @@ def _right_antecedents(example: Example, settings: Settings) -> Antecedents:
     def right(trigger: Trigger, earlier: list[Trigger]) -> Sequence[Trigger | None]:
         chain = chains[trigger.head]
         if chain is None:
-            return any_antecedent(trigger, earlier)
+            return decoding.any_antecedent(trigger, earlier)
         known = [other for other in earlier if chains[other.head] == chain]
         # A link to a mention whose chain is not annotated is neither right nor wrong.
         unknown = [other for other in earlier if chains[other.head] is None]

@@ -61,12 +61,10 @@ class Trainer:
                 best, best_epoch, best_figure = reached, epoch, figure
             elif epoch - best_epoch >= max(settings.patience, enough):
                 break
-        outcome = (
-            f"kept epoch {best_epoch}, with {best_figure:.1f} on dev"
-            if judge
-            else f"{last} epochs, no dev set"
-        )
-        self.progress.note(f"{phase}: {outcome}.")
+        if judge:
+            self.progress.note(f"{phase}: kept epoch {best_epoch}, with {best_figure:.1f} on dev.")
+        else:
+            self.progress.note(f"{phase}: {last} epochs, no dev set.")
         return best, best_epoch
 
     def _run_epoch(
@@ -75,6 +73,7 @@ class Trainer:
         """Descend through all examples once. Return a copy of the network: the mean of its snapshots."""
         settings = self.settings
         rate = settings.learning_rate / (1 + settings.decay * (epoch - 1))
+        windows, frozen = examples.windows.ids, epoch > settings.vector_epochs
         batches = list(_batches(examples, settings.batch_size, rng))
         stretches = np.array_split(np.arange(len(batches)), min(settings.snapshots, len(batches)))
         mean = {name: np.zeros_like(values) for name, values in network.parameters.items()}
@@ -84,17 +83,9 @@ class Trainer:
                     if step % 200 == 0:
                         self.progress.step(task, int(step), len(batches))
                     tokens, lengths = batches[step]
-                    ids = {
-                        table: rows[tokens].astype(np.intp) for table, rows in examples.windows.ids.items()
-                    }
-                    network.descend(
-                        ids,
-                        examples.gold[tokens],
-                        lengths,
-                        rate=rate / len(tokens),
-                        frozen=epoch > settings.vector_epochs,
-                        kept=_dropout(ids, settings.dropout, rng),
-                    )
+                    ids = {table: rows[tokens].astype(np.intp) for table, rows in windows.items()}
+                    kept, gold = _dropout(ids, settings.dropout, rng), examples.gold[tokens]
+                    network.descend(ids, gold, lengths, rate=rate / len(tokens), frozen=frozen, kept=kept)
                 for name, values in network.parameters.items():
                     mean[name] += values / len(stretches)
         self.progress.step(task, len(batches), len(batches))

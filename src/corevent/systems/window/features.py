@@ -74,6 +74,10 @@ class Windows:
         return Windows(keys, ids)
 
 
+Split = tuple[Sequence[Parsed], Windows]
+"""Some documents, and the windows of all their tokens."""
+
+
 def windows(corpus: Sequence[Parsed], features: Sequence[str], size: int) -> Windows:
     """Make the window of every token, one document after another. Sentences are padded at both ends."""
     numbers: dict[str, dict[str, int]] = {table: {_PADDING: 0} for table in TABLES}

@@ -10,7 +10,7 @@ import numpy as np
 from corevent.document import Mention, label_key
 from corevent.systems.corpus import label_counts
 from corevent.systems.window.descent import Examples, Trainer
-from corevent.systems.window.features import Indices, Parsed, Windows
+from corevent.systems.window.features import Indices, Parsed, Split
 from corevent.systems.window.network import Network
 from corevent.systems.window.nuggets import single_tagged
 from corevent.systems.window.vectors import Floats
@@ -50,12 +50,7 @@ def vote(scores: Floats, lengths: Sequence[int]) -> Indices:
     return np.add.reduceat(scores, np.cumsum(lengths) - lengths).argmax(axis=1)
 
 
-def train_labeller(
-    trainer: Trainer,
-    train: tuple[Sequence[Parsed], Windows],
-    dev: tuple[Sequence[Parsed], Windows] | None,
-    labels: Labels,
-) -> tuple[Network, int]:
+def train_labeller(trainer: Trainer, train: Split, dev: Split | None, labels: Labels) -> tuple[Network, int]:
     """Train one phase, and choose its epoch by accuracy on dev's nuggets. Return the epoch too."""
     tokens, lengths, gold = _labelled(train[0], labels)
     examples = Examples(train[1].take(tokens), np.repeat(gold, lengths), len(labels.names))

@@ -45,11 +45,8 @@ class Linker:
         if not len(later):
             return later, earlier, np.zeros(0, dtype=np.float32)
         features = PairFeatures(self.settings.pair_features, self.pretrained)
-        return (
-            later,
-            earlier,
-            self.booster.inplace_predict(features.rows(parsed, mentions, (later, earlier), self.traits)),
-        )
+        rows = features.rows(parsed, mentions, (later, earlier), self.traits)
+        return later, earlier, self.booster.inplace_predict(rows)
 
     def cluster(self, count: int, links: Links) -> list[int]:
         """Merge mentions into chains along the positive links."""
@@ -61,9 +58,7 @@ def train_linker(
 ) -> Linker | None:
     """Fit the trees to all pairs of compatible gold mentions. None if no such pair corefers."""
     features = PairFeatures(settings.pair_features, pretrained)
-    counts = Counter(
-        trait for parsed in corpus for m in chained(parsed) for trait in features.traits(parsed, m)
-    )
+    counts = Counter(trait for each in corpus for m in chained(each) for trait in features.traits(each, m))
     traits = {trait: number for number, trait in enumerate(trait for trait in counts if counts[trait] > 1)}
     rows, gold = [], []
     for parsed in corpus:
@@ -125,6 +120,5 @@ def corefer(mentions: Sequence[Mention], later: Indices, earlier: Indices) -> An
 
 def rechained(document: Document, chains: Sequence[int]) -> Document:
     """Return the document with these chains for its mentions."""
-    return document.with_mentions(
-        replace(m, chain=chain) for m, chain in zip(document.mentions, chains, strict=True)
-    )
+    pairs = zip(document.mentions, chains, strict=True)
+    return document.with_mentions(replace(mention, chain=chain) for mention, chain in pairs)

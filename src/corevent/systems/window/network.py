@@ -78,9 +78,8 @@ class Network:
         scores = np.empty((len(windows), len(self.parameters["output.bias"])), dtype=np.float32)
         for start in range(0, len(windows), _WINDOWS_AT_ONCE):
             batch = slice(start, start + _WINDOWS_AT_ONCE)
-            scores[batch] = self._forward(
-                {table: tables[table][ids[batch]] for table, ids in windows.ids.items()}
-            )[1]
+            inputs = {table: tables[table][ids[batch]] for table, ids in windows.ids.items()}
+            _, scores[batch] = self._forward(inputs)
         return scores
 
     def descend(
@@ -137,10 +136,8 @@ class Network:
         """Look keys up. One that training never saw keeps its pretrained vector, or else is all zeros."""
         rows = np.array([self.keys[table].get(key, -1) for key in keys], dtype=np.intp)
         found, unseen = self.parameters[table][rows], np.flatnonzero(rows < 0)
-        vectors = self.pretrained.get(table)
-        found[unseen] = (
-            _VECTOR_LENGTH * vectors.look_up([keys[place] for place in unseen.tolist()]) if vectors else 0
-        )
+        vectors, words = self.pretrained.get(table), [keys[place] for place in unseen.tolist()]
+        found[unseen] = _VECTOR_LENGTH * vectors.look_up(words) if vectors else 0
         return found
 
 

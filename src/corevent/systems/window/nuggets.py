@@ -13,7 +13,7 @@ import numpy as np
 from corevent.document import Document, Mention
 from corevent.systems.window import criteria
 from corevent.systems.window.descent import Examples, Trainer
-from corevent.systems.window.features import Indices, Parsed, Windows
+from corevent.systems.window.features import Indices, Parsed, Split
 from corevent.systems.window.network import Network
 from corevent.systems.window.vectors import Floats
 
@@ -91,11 +91,7 @@ def gold_tags(parsed: Parsed, class_of: ClassOf) -> Indices:
 
 
 def train_tagger(
-    trainer: Trainer,
-    train: tuple[Sequence[Parsed], Windows],
-    dev: tuple[Sequence[Parsed], Windows] | None,
-    classes: int,
-    class_of: ClassOf,
+    trainer: Trainer, train: Split, dev: Split | None, classes: int, class_of: ClassOf
 ) -> tuple[Tagger, int]:
     """Train the first phase, and choose its epoch and bias by TAC's plain F1 on dev. Return the epoch too."""
     corpus, windows = train
@@ -108,16 +104,15 @@ def train_tagger(
     if dev is None:
         network, epoch = trainer.fit("Nuggets", examples, None)
         return Tagger(network, biases[0]), epoch
-    network, epoch = trainer.fit("Nuggets", examples, lambda network: max(_plain_f1(network, biases, *dev)))
-    return Tagger(network, biases[int(np.argmax(_plain_f1(network, biases, *dev)))]), epoch
+    network, epoch = trainer.fit("Nuggets", examples, lambda network: max(_plain_f1(network, biases, dev)))
+    return Tagger(network, biases[int(np.argmax(_plain_f1(network, biases, dev)))]), epoch
 
 
-def _plain_f1(
-    network: Network, biases: Sequence[float], corpus: Sequence[Parsed], windows: Windows
-) -> list[float]:
+def _plain_f1(network: Network, biases: Sequence[float], dev: Split) -> list[float]:
     """Score the network at each bias."""
     from corevent.scoring import score
 
+    corpus, windows = dev
     bounds = np.cumsum([0, *(len(parsed.analysis.tokens) for parsed in corpus)])
     all_scores = network.scores(windows)
     scores = [all_scores[start:end] for start, end in pairwise(bounds)]

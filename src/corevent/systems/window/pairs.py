@@ -19,8 +19,10 @@ _OPEN_TYPES = ("contact", "transaction")
 _ROLES = ("A0", "A1", "A2", "A3", "A4")
 _PAIRS_AT_ONCE = 8_192
 
+Pairs = tuple[Indices, Indices]
 
-def candidate_pairs(mentions: Sequence[Mention], limit: int) -> tuple[Indices, Indices]:
+
+def candidate_pairs(mentions: Sequence[Mention], limit: int) -> Pairs:
     """Pair each mention with the nearest earlier ones of a compatible type; return the later and the earlier.
 
     A mention whose type is not annotated is compatible with any.
@@ -77,29 +79,20 @@ class PairFeatures:
             yield from (f"{role} {_lemma(parsed, found.get(role))}" for role in _ROLES)
 
     def rows(
-        self,
-        parsed: Parsed,
-        mentions: Sequence[Mention],
-        pairs: tuple[Indices, Indices],
-        traits: Mapping[str, int],
+        self, parsed: Parsed, mentions: Sequence[Mention], pairs: Pairs, traits: Mapping[str, int]
     ) -> Any:
         """Return a sparse matrix with a row for each pair. `traits` numbers the traits that have a column."""
         later, earlier = pairs
-        known = (
-            [traits[trait] for trait in self.traits(parsed, mention) if trait in traits]
-            for mention in mentions
-        )
+        known = ([traits[trait] for trait in self.traits(parsed, m) if trait in traits] for m in mentions)
         own = _incidence(known, max(len(traits), 1))
-        measures = list(self._measures(parsed, mentions, later, earlier))
+        measures = list(self._measures(parsed, mentions, pairs))
         # XGBoost takes a cell that a sparse matrix leaves out for a missing value, so measures avoid zero.
         dense = np.array(measures, dtype=np.float32).reshape(len(measures), len(later)).T + 2
-        return sparse.hstack(
-            [sparse.csr_matrix(dense), own[earlier], own[later]], format="csr", dtype=np.float32
-        )
+        blocks = [sparse.csr_matrix(dense), own[earlier], own[later]]
+        return sparse.hstack(blocks, format="csr", dtype=np.float32)
 
-    def _measures(
-        self, parsed: Parsed, mentions: Sequence[Mention], later: Indices, earlier: Indices
-    ) -> Iterator[Any]:
+    def _measures(self, parsed: Parsed, mentions: Sequence[Mention], pairs: Pairs) -> Iterator[Any]:
+        later, earlier = pairs
         analysis = parsed.analysis
         heads = [analysis.head_of(parsed.tokens_of(mention)) for mention in mentions]
         tokens = [analysis.tokens[head] for head in heads]
@@ -126,9 +119,7 @@ class PairFeatures:
             senses = load_wordnet().senses
             yield _jaccard([senses(token.lemma, token.pos).synsets for token in tokens], later, earlier) > 0
         if "sentence_similarity" in self.names:
-            bags = [
-                {analysis.tokens[index].text.lower() for index in sentence} for sentence in analysis.sentences
-            ]
+            bags = [{analysis.tokens[i].text.lower() for i in sentence} for sentence in analysis.sentences]
             yield _jaccard(bags, sentences[later], sentences[earlier])
 
 
@@ -167,6 +158,5 @@ def _incidence(rows: Iterable[Sequence[int]], width: int) -> Any:
     listed = [sorted(row) for row in rows]
     columns = np.array([column for row in listed for column in row], dtype=np.int32)
     bounds = np.cumsum([0, *map(len, listed)])
-    return sparse.csr_matrix(
-        (np.ones(len(columns), dtype=np.float32), columns, bounds), shape=(len(listed), width)
-    )
+    ones = np.ones(len(columns), dtype=np.float32)
+    return sparse.csr_matrix((ones, columns, bounds), shape=(len(listed), width))

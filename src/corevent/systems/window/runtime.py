@@ -24,22 +24,18 @@ class WindowSystem:
 
     def __init__(self, model: Model) -> None:
         manifest, files = model.manifest, model.files
-        self.settings = Settings(
-            **{name: value for name, value in manifest.settings.items() if name != "seed"}
-        )
+        options = {name: value for name, value in manifest.settings.items() if name != "seed"}
+        self.settings = Settings(**options)
         self.parser = check_resources(manifest.resources)
         pretrained = _pretrained(model)
         phases = manifest.parameters["phases"]
-        self.labels: dict[str, list[str | None]] = {
-            phase: record["labels"] for phase, record in phases.items()
-        }
+        self.labels: dict[str, list[str | None]] = {phase: phases[phase]["labels"] for phase in phases}
         self.networks = {phase: storage.read_network(files, phase, pretrained) for phase in phases}
         self.tagger = Tagger(self.networks["nuggets"], phases["nuggets"]["bias"])
         self.linker = None
         if manifest.chains:
-            self.linker = storage.read_linker(
-                files, self.settings, pretrained, manifest.parameters["link_threshold"]
-            )
+            threshold = manifest.parameters["link_threshold"]
+            self.linker = storage.read_linker(files, self.settings, pretrained, threshold)
 
     def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
         """Return each document with its mentions."""
@@ -77,9 +73,8 @@ class WindowSystem:
             found["type"] = [direct[number] for number in vote(by_type, lengths)]
         inside = seen.take(tokens)
         for layer in self.networks.keys() - {"nuggets"}:
-            found[layer] = [
-                self.labels[layer][number] for number in vote(self.networks[layer].scores(inside), lengths)
-            ]
+            votes = vote(self.networks[layer].scores(inside), lengths)
+            found[layer] = [self.labels[layer][number] for number in votes]
         types, realis = (found.get(layer, [None] * len(mentions)) for layer in ("type", "realis"))
         return [
             replace(mention, type=types[place], typed="type" in found, realis=realis[place])
@@ -123,9 +118,8 @@ def _pretrained(model: Model) -> Pretrained:
     for table, source in model.manifest.parameters["vectors"].items():
         name = source.get("kept_as") or source["resource"]
         if name not in opened:
-            opened[name] = (
-                storage.read_kept_vectors(model.files, name) if "kept_as" in source else _borrow(name)
-            )
+            kept = "kept_as" in source
+            opened[name] = storage.read_kept_vectors(model.files, name) if kept else _borrow(name)
         pretrained[table] = opened[name]
     return pretrained
 

@@ -18,11 +18,9 @@ Files = Mapping[str, bytes]
 
 def network_files(name: str, network: Network) -> Files:
     """Write a network. Its lookup tables, which are most of it, go in half precision."""
-    arrays = {
-        key: values.astype(np.float16) if key in network.keys else values
-        for key, values in network.parameters.items()
-    }
-    return _pack(name, {table: list(keys) for table, keys in network.keys.items()}, arrays)
+    halved = {table: network.parameters[table].astype(np.float16) for table in network.keys}
+    keys = {table: list(keys) for table, keys in network.keys.items()}
+    return _pack(name, keys, network.parameters | halved)
 
 
 def read_network(files: Files, name: str, pretrained: Pretrained) -> Network:
@@ -53,9 +51,8 @@ def linker_files(linker: Linker) -> Files:
 
 def read_linker(files: Files, settings: Settings, pretrained: Pretrained, threshold: float) -> Linker:
     """Read what `linker_files` wrote."""
-    booster = require("xgboost", extra="papers").Booster(
-        {"nthread": 1}, model_file=bytearray(files["trees.json"])
-    )
+    xgboost = require("xgboost", extra="papers")
+    booster = xgboost.Booster({"nthread": 1}, model_file=bytearray(files["trees.json"]))
     traits = {trait: number for number, trait in enumerate(json.loads(files["traits.json"]))}
     return Linker(settings, pretrained, booster, traits, threshold)
 

@@ -8,11 +8,10 @@ from typing import Any
 
 from threadpoolctl import threadpool_limits
 
-from corevent.document import Document
 from corevent.errors import CoreventError, require
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
-from corevent.systems.corpus import annotated_mentions
+from corevent.systems.corpus import Corpus, annotated_mentions
 from corevent.systems.linguistics import Parser, load_parser, load_wordnet
 from corevent.systems.window import storage
 from corevent.systems.window.descent import Trainer
@@ -25,19 +24,12 @@ from corevent.systems.window.settings import Settings
 from corevent.systems.window.vectors import Vectors, open_vectors
 
 
-def train(
-    documents: Sequence[Document],
-    dev: Sequence[Document],
-    settings: Settings,
-    *,
-    seed: int,
-    progress: Progress,
-) -> Model:
+def train(documents: Corpus, dev: Corpus, settings: Settings, *, seed: int, progress: Progress) -> Model:
     """Train a network for each layer that the documents annotate, and a linker if they have chains."""
     parser = load_parser(settings.spacy_model)
     linked = any(len(chain) > 1 for document in documents for chain in document.chains)
     libraries = {name: version(name) for name in ("numpy", "spacy")}
-    resources = parser.resources
+    resources = dict(parser.resources)
     # Whatever is missing is reported now, not after the networks have trained.
     if linked:
         libraries["xgboost"] = require("xgboost", extra="papers").__version__
@@ -76,9 +68,7 @@ def train(
     return Model(manifest, files)
 
 
-def parse(
-    documents: Sequence[Document], parser: Parser, progress: Progress, task: str = "Parsing"
-) -> list[Parsed]:
+def parse(documents: Corpus, parser: Parser, progress: Progress, task: str = "Parsing") -> list[Parsed]:
     """Analyse each document, once for all phases."""
     corpus = []
     for done, document in enumerate(documents, 1):

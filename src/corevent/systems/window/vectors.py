@@ -77,9 +77,8 @@ def read_vectors(path: Path, limit: int) -> Vectors:
         with (gzip.open if path.suffix.lower() == ".gz" else open)(path, "rb") as file:
             entries = list(islice(_entries(file, str(path)), limit))
     except (OSError, EOFError, zlib.error) as error:
-        raise InputError(
-            str(path), f"cannot read these vectors: {getattr(error, 'strerror', None) or error}"
-        ) from error
+        reason = getattr(error, "strerror", None) or error
+        raise InputError(str(path), f"cannot read these vectors: {reason}") from error
     if not entries:
         raise InputError(str(path), f"there are no vectors in it. {_EXPECTED}")
     matrix = np.stack([vector for _, vector in entries])
