@@ -8,7 +8,7 @@ import os
 import sys
 from typing import TYPE_CHECKING, Any
 
-from corevent.document import Chain, Document, Mention
+from corevent.document import Argument, Chain, Document, Mention, Place, Relation
 from corevent.errors import CoreventError, CoreventWarning
 from corevent.extractor import Extractor, load
 from corevent.progress import Progress
@@ -22,13 +22,16 @@ if TYPE_CHECKING:
     from corevent.scoring import compare, score
 
 __all__ = [
+    "Argument",
     "Chain",
     "CoreventError",
     "CoreventWarning",
     "Document",
     "Extractor",
     "Mention",
+    "Place",
     "Progress",
+    "Relation",
     "Summary",
     "__version__",
     "compare",

@@ -24,6 +24,44 @@ def label_key(label: str) -> str:
 
 
 @dataclass(frozen=True, slots=True)
+class Place:
+    """A place in the gazetteer. `country` is ISO 3166 alpha-2."""
+
+    name: str
+    country: str
+    latitude: float
+    longitude: float
+
+
+@dataclass(frozen=True, slots=True)
+class Argument:
+    """A participant, place or time of a mention. `value`, `place` and `count` are None unless the text settles them."""
+
+    role: str
+    start: int
+    end: int
+    _: KW_ONLY
+    text: str = ""
+    score: float | None = None
+    value: str | None = None
+    place: Place | None = None
+    count: int | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
+class Relation:
+    """Reads "source KIND target". Both index the document's mentions, and stand for their whole chains."""
+
+    kind: str
+    source: int
+    target: int
+    _: KW_ONLY
+    score: float | None = None
+    extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+
+
+@dataclass(frozen=True, slots=True)
 class Mention:
     """The words that express an event, and what is known of it.
 
@@ -43,6 +81,9 @@ class Mention:
     pieces: tuple[Span, ...] = ()
     typed: bool = False
     extra: Mapping[str, Any] = field(default_factory=dict, hash=False)
+    arguments: tuple[Argument, ...] | None = None
+    salience: float | None = None
+    event: str | None = None
 
     def __post_init__(self) -> None:
         if type(self.start) is not int or type(self.end) is not int or not 0 <= self.start < self.end:
@@ -121,6 +162,9 @@ class Document:
     id: str
     annotated: tuple[Span, ...] | None
     extra: Mapping[str, Any] = field(hash=False)
+    date: str | None = None
+    story: str | None = None
+    relations: tuple[Relation, ...] | None = None
 
     def __init__(
         self,
@@ -130,6 +174,9 @@ class Document:
         id: str = "text",
         annotated: Iterable[Span] | None = None,
         extra: Mapping[str, Any] | None = None,
+        date: str | None = None,
+        story: str | None = None,
+        relations: Iterable[Relation] | None = None,
     ) -> None:
         if not isinstance(text, str):
             raise CoreventError(f"a document's text must be a string, not {type(text).__name__}")
@@ -140,6 +187,7 @@ class Document:
             _check_inside(text, start, end, "the annotated region")
         placed = _place(text, mentions)
         _set(self, text=text, mentions=placed, id=id, annotated=regions, extra=dict(extra or {}))
+        _set(self, date=date, story=story, relations=None if relations is None else tuple(relations))
 
     @cached_property
     def chains(self) -> tuple[Chain, ...]:

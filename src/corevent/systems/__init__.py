@@ -15,7 +15,7 @@ from pathlib import Path
 from types import ModuleType
 from typing import Literal, Protocol
 
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, Relation
 from corevent.errors import CoreventError, require
 
 NAMES = ("neural", "perceptron", "window")
@@ -32,10 +32,14 @@ class Request:
     keep_mentions: bool = False
     keep_labels: bool = False
     """Implies `keep_mentions`."""
+    without: frozenset[str] = frozenset()
+    """The layers that are not wanted."""
     threads: int = 1
     """How many cores the system may use."""
 
-    def answer(self, document: Document, found: Sequence[Mention]) -> Document:
+    def answer(
+        self, document: Document, found: Sequence[Mention], relations: Sequence[Relation] | None = None
+    ) -> Document:
         """Give a document the mentions found. Those that it was asked to keep are answered one for one."""
         if self.keep_mentions:
             kept = (
@@ -50,7 +54,7 @@ class Request:
                 replace(mention, **{name: getattr(given, name) for name in kept})
                 for given, mention in zip(document.mentions, found, strict=True)
             ]
-        return document.with_mentions(found)
+        return replace(document, mentions=found, relations=relations)  # type: ignore[arg-type]
 
     def nothing(self, document: Document) -> Document:
         """Answer for a text with no words."""
