@@ -81,5 +81,21 @@ def _notebook_html(document: Document) -> str:
     return notebook_html(document)
 
 
-# Attached here, so that the data structure need not know how it is shown.
+def _to_json(self: Document) -> dict[str, Any]:
+    """Return the document as the object of a JSONL line, which `json.dumps` takes."""
+    from corevent.formats.jsonl import to_json
+
+    return to_json(self)
+
+
+def _from_json(record: Any) -> Document:
+    """Make a document of a JSONL line, or of its object."""
+    from corevent.formats.jsonl import from_json
+
+    return from_json(record)
+
+
+# Attached here, so that the data structure need not know how it is shown or stored.
 Document._repr_html_ = _notebook_html  # type: ignore[attr-defined]
+Document.to_json = _to_json  # type: ignore[method-assign]
+Document.from_json = staticmethod(_from_json)  # type: ignore[method-assign]

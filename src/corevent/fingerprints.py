@@ -3,6 +3,7 @@
 The fields of format 1 always count, in this order. A later field counts only away from its default.
 """
 
+from collections.abc import Mapping
 from dataclasses import MISSING, Field, fields, is_dataclass
 from typing import Any
 
@@ -20,8 +21,9 @@ _FORMAT_1 = {
 def counted_fields(record: Any) -> dict[str, Any]:
     """Return the fields of a dataclass that count, by name.
 
-    Format 1 kept a JSONL key such as `date` in `extra`, so a later field counts as that key. A reader
-    that fills the field must leave the key in `extra`, since the order of the keys was hashed too.
+    Format 1 kept a JSONL key such as `date` in `extra`, so a later field counts as that key, in any
+    letter case. A reader that fills the field must leave the key in `extra`, since the order of the keys
+    was hashed too.
     """
     names = (_FORMAT_1[kind.__name__] for kind in type(record).__mro__ if kind.__name__ in _FORMAT_1)
     counted = {name: getattr(record, name) for name in next(names, "").split()}
@@ -29,7 +31,7 @@ def counted_fields(record: Any) -> dict[str, Any]:
         if field.name not in counted and (value := getattr(record, field.name)) != _default(field):
             if "extra" not in counted:
                 counted[field.name] = value
-            elif field.name not in counted["extra"]:
+            elif not _is_among(counted["extra"], field.name, value):
                 counted["extra"] = {**counted["extra"], field.name: _Serialised(serialise(value))}
     return counted
 
@@ -42,6 +44,14 @@ def serialise(value: Any) -> str:
     if type(value) is tuple:
         return f"({', '.join(map(serialise, value))}{',' * (len(value) == 1)})"
     return repr(value)
+
+
+def _is_among(extra: Mapping[str, Any], name: str, value: Any) -> bool:
+    """Say whether a key stands for a field. A reader's copy no longer does once the field has changed."""
+    return any(
+        str(key).strip().lower() == name and getattr(given, "read_as", value) == value
+        for key, given in extra.items()
+    )
 
 
 class _Serialised(str):

@@ -4,8 +4,9 @@ import pytest
 from hypothesis import given, seed
 from hypothesis import strategies as st
 
+from corevent import Place
 from corevent.values import gazetteer
-from corevent.values.places import Location, PlaceResolver
+from corevent.values.places import PlaceResolver
 
 
 def place(marked):
@@ -15,7 +16,7 @@ def place(marked):
 
 
 def test_a_town_has_its_name_country_and_coordinates():
-    assert place("Gunmen attacked a checkpoint near [Gao] on Tuesday.") == Location("Gao", "ML", 16.27, -0.04)
+    assert place("Gunmen attacked a checkpoint near [Gao] on Tuesday.") == Place("Gao", "ML", 16.27, -0.04)
 
 
 @pytest.mark.parametrize(

@@ -2,12 +2,20 @@
 
 import json
 import math
-from collections.abc import Iterable, Iterator, Mapping
+from collections.abc import Callable, Iterable, Iterator, Mapping
 from contextlib import suppress
 from functools import partial
 from typing import Any
 
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, checks
+from corevent.document.extra import (
+    DOCUMENT_LAYERS,
+    MENTION_LAYERS,
+    claim,
+    read_arguments,
+    read_relations,
+    with_layers,
+)
 from corevent.errors import CoreventError, InputError
 from corevent.formats.registry.layers import LAYERS
 from corevent.formats.registry.options import ReadOptions
@@ -16,16 +24,24 @@ from corevent.formats.registry.source import Source
 from corevent.io.fields import find_field, free_name
 from corevent.io.json_records import Record, read_records, whole
 from corevent.io.notes import shorten, some
+from corevent.values.dates import own_date
 
 HOLDS = tuple(LAYERS)
 
 _DOCUMENT_KEYS = frozenset({"id", "text", "mentions", "annotated"})
 _MENTION_KEYS = frozenset({"start", "end", "text", "type", "realis", "chain", "score", "pieces"})
 _DEFAULTS = ReadOptions()
+_MISFIT = 'documents whose "{}" do not fit their {}, and were only passed through'
 
 
 def read(source: Source) -> Iterator[Document | InputError]:
-    return read_records(source, partial(from_record, options=source.options, annotations=source.annotations))
+    def document(record: Record, default_id: str) -> Document:
+        made = from_record(record, default_id, options=source.options, annotations=source.annotations)
+        if source.annotations:
+            _note_misfits(made, source)
+        return made
+
+    return read_records(source, document)
 
 
 def write(documents: Iterable[Document], output: Output) -> None:
@@ -49,11 +65,36 @@ def from_record(
     extra.pop(text_key)
     extra.pop(id_key or "id", None)
     mentions, annotated = extra.pop("mentions", None), whole(extra.pop("annotated", None))
+    made = partial(
+        Document, text, id=id, extra=extra, date=own_date(extra), story=claim(extra, "story", _name)
+    )
+    # Relations index mentions, so in a record with no list of them the key is the user's.
+    relations = None
+    if isinstance(mentions, list):
+        relations = claim(extra, "relations", partial(read_relations, mentions=len(mentions)))
     if annotations:
-        return Document(text, _mentions(mentions), id=id, annotated=annotated, extra=extra)
+        return made(_mentions(mentions, text), annotated=annotated, relations=relations)
     with suppress(CoreventError):
-        return Document(text, id=id, annotated=annotated, extra=extra)
-    return Document(text, id=id, extra=extra)
+        return made(annotated=annotated)
+    return made()
+
+
+def from_json(record: Any) -> Document:
+    """Make a document of a line, or of its object."""
+    if isinstance(record, str | bytes):
+        try:
+            record = json.loads(record)
+        except (ValueError, RecursionError) as error:
+            raise CoreventError(f"this is not valid JSON: {error}") from None
+    if not isinstance(record, Mapping):
+        raise CoreventError(f"a document must be a JSON object, not {type(record).__name__}")
+    return from_record(_plain(record))
+
+
+def to_json(document: Document) -> Record:
+    """Make an object that holds only JSON's types, and shares nothing with the document."""
+    record: Record = json.loads(to_line(document))
+    return record
 
 
 def to_record(document: Document) -> Record:
@@ -62,7 +103,7 @@ def to_record(document: Document) -> Record:
     record["mentions"] = [_mention_record(mention) for mention in document.mentions]
     if document.annotated is not None:
         record["annotated"] = [list(region) for region in document.annotated]
-    return _with_extra(record, document.extra, _DOCUMENT_KEYS)
+    return _with_extra(record, with_layers(document, DOCUMENT_LAYERS), _DOCUMENT_KEYS)
 
 
 def to_line(document: Document) -> str:
@@ -96,16 +137,17 @@ def _id(value: Any, default: str) -> str:
     return str(value)
 
 
-def _mentions(items: Any) -> list[Mention]:
+def _mentions(items: Any, text: str) -> list[Mention]:
     if items is None:
         return []
     if not isinstance(items, list):
         raise CoreventError(f'"mentions" must be a list, not {_shown(items)}')
     chains: dict[str, int] = {}
-    return [_mention(item, chains) for item in items]
+    arguments = partial(read_arguments, text=text)
+    return [_mention(item, chains, arguments) for item in items]
 
 
-def _mention(item: Any, chains: dict[str, int]) -> Mention:
+def _mention(item: Any, chains: dict[str, int], arguments: Callable[[Any], Any]) -> Mention:
     if not (isinstance(item, dict) and "start" in item and "end" in item):
         raise CoreventError(f'a mention must be an object with "start" and "end", not {_shown(item)}')
     chain, type_, realis = item.get("chain"), item.get("type", ""), item.get("realis")
@@ -113,6 +155,7 @@ def _mention(item: Any, chains: dict[str, int]) -> Mention:
         chain = None if chain == "" else chains.setdefault(str(whole(chain)), len(chains))
     if not isinstance(text := item.get("text") or "", str):
         raise CoreventError(f'a mention\'s "text" must be a string, not {_shown(text)}')
+    extra = {key: value for key, value in item.items() if key not in _MENTION_KEYS}
     return Mention(
         whole(item["start"]),
         whole(item["end"]),
@@ -123,8 +166,36 @@ def _mention(item: Any, chains: dict[str, int]) -> Mention:
         chain=chain,
         score=item.get("score"),
         pieces=whole(item.get("pieces") or ()),
-        extra={key: value for key, value in item.items() if key not in _MENTION_KEYS},
+        extra=extra,
+        arguments=claim(extra, "arguments", arguments) if extra else None,
+        salience=claim(extra, "salience", _salience) if extra else None,
+        event=claim(extra, "event", _name) if extra else None,
     )
+
+
+def _name(value: Any) -> str:
+    return str(checks.label(value, "a name"))
+
+
+def _salience(value: Any) -> float:
+    return checks.number(value, "a salience", (0, 1))
+
+
+def _note_misfits(document: Document, source: Source) -> None:
+    """Tell of lists that have our keys but do not fit the document, since they may be meant as ours."""
+
+    def has_keys(items: Any, *keys: str) -> bool:
+        return isinstance(items, list) and any(
+            isinstance(item, dict) and item.keys() >= {*keys} for item in items
+        )
+
+    for mention in document.mentions:
+        if mention.arguments is None and has_keys(mention.extra.get("arguments"), "role", "start", "end"):
+            source.notes.add(_MISFIT.format("arguments", "text"), document.id)
+            break
+    relations = document.extra.get("relations")
+    if document.mentions and document.relations is None and has_keys(relations, "kind", "source", "target"):
+        source.notes.add(_MISFIT.format("relations", "mentions"), document.id)
 
 
 def _mention_record(mention: Mention) -> Record:
@@ -136,7 +207,7 @@ def _mention_record(mention: Mention) -> Record:
     for name in ("realis", "chain", "score"):
         if (value := getattr(mention, name)) is not None:
             record[name] = value
-    return _with_extra(record, mention.extra, _MENTION_KEYS)
+    return _with_extra(record, with_layers(mention, MENTION_LAYERS), _MENTION_KEYS)
 
 
 def _with_extra(record: Record, extra: Mapping[str, Any], reserved: frozenset[str]) -> Record:

@@ -16,6 +16,7 @@ from types import ModuleType
 from typing import Literal, Protocol
 
 from corevent.document import Document, Mention, Relation
+from corevent.document.extra import MENTION_LAYERS, without_copy
 from corevent.errors import CoreventError, require
 
 NAMES = ("neural", "perceptron", "window")
@@ -40,21 +41,25 @@ class Request:
     def answer(
         self, document: Document, found: Sequence[Mention], relations: Sequence[Relation] | None = None
     ) -> Document:
-        """Give a document the mentions found. Those that it was asked to keep are answered one for one."""
+        """Give a document the mentions found, and the relations between them.
+
+        Mentions that it was asked to keep are answered one for one, and keep the layers that the answer lacks.
+        """
+        extra = document.extra
         if self.keep_mentions:
-            kept = (
-                "start",
-                "end",
-                "text",
-                "pieces",
-                "extra",
-                *("type", "typed", "realis") * self.keep_labels,
-            )
-            found = [
-                replace(mention, **{name: getattr(given, name) for name in kept})
-                for given, mention in zip(document.mentions, found, strict=True)
-            ]
-        return replace(document, mentions=found, relations=relations)  # type: ignore[arg-type]
+            found = [self._kept(*both) for both in zip(document.mentions, found, strict=True)]
+        if self.keep_mentions and relations is None:
+            relations = document.relations
+        else:
+            extra = without_copy(extra, "relations")
+        return replace(document, mentions=found, relations=relations, extra=extra)  # type: ignore[arg-type]
+
+    def _kept(self, given: Mention, found: Mention) -> Mention:
+        names = ["start", "end", "text", "pieces", *("type", "typed", "realis") * self.keep_labels]
+        names += [name for name in MENTION_LAYERS if getattr(found, name) is None]
+        is_predicted = found.arguments is not None and found.arguments is not given.arguments
+        extra = without_copy(given.extra, "arguments") if is_predicted else given.extra
+        return replace(found, extra=extra, **{name: getattr(given, name) for name in names})
 
     def nothing(self, document: Document) -> Document:
         """Answer for a text with no words."""

@@ -1,10 +1,12 @@
 """A document's date, from any usual spelling."""
 
 import re
+from contextlib import suppress
 from datetime import UTC, date, datetime
 from functools import cache
 from typing import Any
 
+from corevent.document.extra import claim
 from corevent.errors import CoreventError
 
 _FIX = "Write it as year-month-day, such as 2024-03-07."
@@ -18,12 +20,28 @@ _CLOCK = re.compile(
 _LONGEST = 200
 
 
+class AmbiguousDateError(CoreventError):
+    """A date that could be day-first or month-first."""
+
+
+def own_date(extra: dict[str, Any]) -> str | None:
+    """Read the `date` among a document's fields, in any letter case. One that is no date is only the user's."""
+    if (day := claim(extra, "date", document_date)) is None:
+        for key, raw in extra.items():
+            if key != "date" and str(key).strip().lower() == "date":
+                with suppress(CoreventError):
+                    return document_date(raw)
+    return day
+
+
 def document_date(raw: object) -> str:
     """Return the day of a string, a `date`, a `datetime` or a Unix time as YYYY-MM-DD, in the zone it was written in.
 
     python-dateutil reads what is not ISO 8601. It is imported only then, in about 30 ms; dateparser takes about 300 ms
     to its first answer.
     """
+    if isinstance(raw, list | dict):
+        raise CoreventError(f"a date cannot be a {type(raw).__name__}. {_FIX}")
     if isinstance(raw, float) and raw.is_integer():  # A table's column of integers with gaps in it.
         raw = int(raw)
     # A date is read by its spelling too, which tells pandas' NaT from a day.
@@ -41,7 +59,7 @@ def document_date(raw: object) -> str:
             f"the date {written[:_LONGEST]!r} does not name a year, a month and a day. {_FIX}"
         )
     if len(days) > 1:
-        raise CoreventError(f"the date {written!r} could be {' or '.join(days)}. {_FIX}")
+        raise AmbiguousDateError(f"the date {written!r} could be {' or '.join(days)}. {_FIX}")
     return days[0]
 
 

@@ -6,6 +6,7 @@ from collections import defaultdict
 from dataclasses import dataclass
 from itertools import pairwise
 
+from corevent.document import Place
 from corevent.values.gazetteer import (
     ABBREVIATION,
     ALIAS,
@@ -52,16 +53,6 @@ _LAND = re.compile(
 
 
 @dataclass(frozen=True)
-class Location:
-    """A country, province, district or town. An area's coordinates are those of a town near its middle."""
-
-    name: str
-    country: str
-    latitude: float
-    longitude: float
-
-
-@dataclass(frozen=True)
 class _Context:
     """What a passage says about where it is set."""
 
@@ -89,7 +80,7 @@ class PlaceResolver:
         self._text = re.sub(r"[a-z]+", lambda word: word[0].upper(), text) if text.islower() else text
         self._contexts: dict[int, _Context] = {}
 
-    def resolve(self, start: int, end: int) -> Location | None:
+    def resolve(self, start: int, end: int) -> Place | None:
         """Return the most exact place that `text[start:end]` names, or None if it settles none."""
         names = list(toponyms(self._text, start, end)) if end - start <= _LONGEST else []
         best: Entry | None = None
@@ -97,7 +88,7 @@ class PlaceResolver:
             entry = self._entry(name, start, end)
             if entry and (best is None or best.contains(entry)):
                 best = entry
-        return best and Location(best.name, best.areas[0], best.latitude, best.longitude)
+        return best and Place(best.name, best.areas[0], best.latitude, best.longitude)
 
     def _entry(self, name: Toponym, start: int, end: int) -> Entry | None:
         text = self._text

@@ -31,6 +31,7 @@ class ReadOptions(_FormatOptions):
 
     text_field: str | None = option(None, "The CSV column or JSON key that holds the text. Default: text.")
     id_field: str | None = option(None, "The CSV column or JSON key that names a document. Default: id.")
+    date_field: str | None = option(None, "The CSV column or JSON key that dates a document. Default: date.")
     encoding: str | None = option(None, "The input's encoding, if not UTF-8, UTF-16 or Windows-1252.")
     allow_repeated_ids: bool = option(False, "Accept several documents with the same id.")
     event_types: tuple[str, ...] = option((), "brat: the types that are events, where no E line marks them.")

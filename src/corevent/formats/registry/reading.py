@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Iterator
 from contextlib import closing, suppress
+from dataclasses import replace
 from functools import cached_property
 from os import PathLike
 from pathlib import Path
@@ -10,6 +11,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import InputError
 from corevent.formats import registry
+from corevent.formats.registry.dating import dated
 from corevent.formats.registry.folders import Entry, likely_format, list_entries
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.recognition import recognise
@@ -116,7 +118,10 @@ def _companions(entry: Entry, options: ReadOptions, shared: dict[Any, Any]) -> I
 def _records_of(source: Source, format: str | None) -> Iterator[Document | InputError]:
     try:
         with source.at(None):
-            yield from registry.module(format or recognise(source)).read(source)
+            name = format or recognise(source)
+            for record in registry.module(name).read(source):
+                is_error = isinstance(record, InputError)
+                yield record if is_error else source.attempt(source.line, dated, record, source, name)
     except InputError as error:
         yield error
 
@@ -130,7 +135,9 @@ def _admit(document: Document, source: Source, seen: SeenIds) -> Document | Inpu
             "Give each document an id of its own, or pass --allow-repeated-ids.",
             source.line,
         )
-    return document.with_mentions(()) if document.mentions and not source.annotations else document
+    if document.mentions and not source.annotations:
+        return replace(document, mentions=(), relations=None)
+    return document
 
 
 def _strictly(records: Records) -> Iterator[Document]:

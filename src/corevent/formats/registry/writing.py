@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any
+from typing import Any, TextIO
 
 from corevent.document import Document
 from corevent.errors import CoreventError, warn
@@ -24,14 +24,22 @@ _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
 def write(
-    documents: Iterable[Document], target: str | PathLike[str], *, format: str | None = None, **options: Any
+    documents: Iterable[Document],
+    target: str | PathLike[str] | TextIO,
+    *,
+    format: str | None = None,
+    **options: Any,
 ) -> None:
-    """Write documents, one at a time, to a file, a folder (brat), or "-" for standard output.
+    """Write documents, one at a time, to a file, a folder (brat), an open text stream, or "-" (standard output).
 
-    The format follows from the target's name unless `format` gives it. `options` are the fields of
-    `WriteOptions`. A file appears whole or not at all, and what the format cannot hold is warned of once.
+    The format follows from the target's name unless `format` gives it. A stream gets JSONL by default, and is
+    left open. `options` are the fields of `WriteOptions`. A file appears whole or not at all, and what the
+    format cannot hold is warned of once.
     """
     chosen = WriteOptions.of(options)
+    if not isinstance(target, str | PathLike) and hasattr(target, "write"):
+        _write_stream(documents, target, format or "jsonl", options)
+        return
     name = check_target(target, format=format)
     writer, path = registry.module(name), as_path(target)
     output = Output(path.name.lower() + (".tsv" if str(format).lower() == "tsv" else ""), chosen)
@@ -52,8 +60,31 @@ def write(
     except OSError as error:
         reason = error.strerror or error
         raise CoreventError(f"{path}: cannot write it: {reason}. It was left as it was.") from error
+    _warn_of_losses(name, output)
+
+
+def _write_stream(
+    documents: Iterable[Document], stream: TextIO, format: str, options: dict[str, Any]
+) -> None:
+    name = registry.usual_name(format, "write")
+    if name == "brat":
+        raise CoreventError("brat is written as a folder of files. Name a folder, not a stream.")
+    try:
+        stream.write("")
+    except (TypeError, ValueError) as error:
+        raise CoreventError(
+            f'write needs a text stream that is open for writing, as from open(name, "w"): {error}'
+        ) from None
+    output = Output("-.tsv" if format.lower() == "tsv" else "-", WriteOptions.of(options), stream)
+    registry.module(name).write(_watch(select(_checked(documents), **options), name, output), output)
+    _warn_of_losses(name, output)
+
+
+def _warn_of_losses(name: str, output: Output) -> None:
     if output.lost:
-        warn(f"{name} cannot hold {_either(list(output.lost))}. Write JSONL to keep everything.")
+        warn(
+            f"{name} cannot hold {_either(list(output.lost))}. Write JSONL to keep everything.", stacklevel=3
+        )
 
 
 def check_target(
