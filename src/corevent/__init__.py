@@ -17,6 +17,7 @@ from corevent.version import __version__
 
 if TYPE_CHECKING:
     from corevent.batch import Summary, map_bag, run
+    from corevent.collection.linking import link
     from corevent.formats import iter_documents, read, write
     from corevent.integrations.dataframes import to_pandas
     from corevent.scoring import compare, score
@@ -36,6 +37,7 @@ __all__ = [
     "__version__",
     "compare",
     "iter_documents",
+    "link",
     "load",
     "map_bag",
     "read",
@@ -60,6 +62,7 @@ _LAZY = {
     **dict.fromkeys(["Summary", "map_bag", "run"], "batch"),
     **dict.fromkeys(["iter_documents", "read", "write"], "formats"),
     **dict.fromkeys(["compare", "score"], "scoring"),
+    "link": "collection.linking",
     "to_pandas": "integrations.dataframes",
 }
 

@@ -1,0 +1,1 @@
+"""What holds across documents: reprints, stories and events."""
