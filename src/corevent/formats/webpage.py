@@ -1,0 +1,52 @@
+"""A saved web page: its article, without the menus and comments around it."""
+
+from collections.abc import Iterator
+from datetime import datetime
+from typing import Any
+
+from corevent.document import Document
+from corevent.formats.registry.source import Source
+from corevent.io import html_tree
+
+# Only a date that the page declares: a thorough search takes any year that it finds, such as the
+# copyright's. The default bounds would make the result depend on today's date.
+_DATES = {
+    "original_date": True,
+    "extensive_search": False,
+    "min_date": datetime(1900, 1, 1),
+    "max_date": datetime(2200, 1, 1),
+}
+
+
+def read(source: Source) -> Iterator[Document]:
+    yield article(source.text("max_line_length"), source)
+
+
+def article(markup: str, source: Source) -> Document:
+    """Find the article in a page. Its text begins with the headline, if the page shows one."""
+    # Not imported above, since listing a folder imports the module of each file's format.
+    import trafilatura
+
+    tree = html_tree.parse(markup)
+    if source.options.skip_quotes:
+        for quote in tree.findall(".//blockquote"):
+            quote.drop_tree()
+    about = trafilatura.extract_metadata(tree, date_config=dict(_DATES))
+    headline = _headline(tree, about.title or "")
+    found: Any = trafilatura.bare_extraction(tree, include_comments=False)
+    text = html_tree.paragraphs(found.body) if found else ""
+    if not text:
+        text = html_tree.shown_text(tree)
+        source.notes.add("pages in which no article was found were read whole", source.name, bool(text))
+    if not text:
+        raise source.error("the page shows no text. If a script fills it in, save it from a browser, whole.")
+    if headline not in text.split("\n\n", 3)[:3]:
+        text = f"{headline}\n\n{text}".lstrip()
+    fields = {"title": headline or about.title, "url": about.url}
+    return source.document(text, about.date, fields)
+
+
+def _headline(tree: Any, title: str) -> str:
+    """A site's name may be an <h1> too, so take one that the title holds."""
+    headings = (" ".join(heading.text_content().split()) for heading in tree.iter("h1"))
+    return max((heading for heading in headings if heading in title), key=len, default="")
