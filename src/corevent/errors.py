@@ -21,6 +21,10 @@ class InputError(CoreventError):
         return f"{self.place}: {self.reason}"
 
 
+class UnreadableFile(InputError):
+    """A file that gives no document, or none from some place on."""
+
+
 class CoreventWarning(UserWarning):
     """Something was corrected or left out, and the work went on."""
 

@@ -27,7 +27,9 @@ def read(source: Source) -> Iterator[Document]:
         parts = [main, main.with_name("footnotes.xml"), main.with_name("endnotes.xml")]
         names = [str(part) for part in parts if part == main or str(part) in archive.namelist()]
         if "aFChunk" in _relations(archive, f"{main.parent}/_rels/{main.name}.rels"):
-            source.notes.add("Word files have embedded pages, which were left out (save them again in Word)", source.name)
+            source.notes.add(
+                "Word files have embedded pages, which were left out (save them again in Word)", source.name
+            )
         text = "\n\n".join(each for name in names for each in _paragraphs(archive.open(name), source))
     if not text:
         raise source.error("the Word file holds no text. If its pages are pictures, run OCR on them first.")

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, Span
 from corevent.formats import markup
 from corevent.formats.registry.layers import read_realis
 from corevent.formats.registry.source import Source
 from corevent.formats.registry.standoff import locate, mention_at
-from corevent.io.discovery import stem_of
+from corevent.io.discovery import part_of, stem_of
 from corevent.io.xml_tree import Tree
 from corevent.text.offsets import Extent
 
@@ -28,7 +28,15 @@ def read(source: Source) -> Iterator[Document]:
     mentions = _mentions(tree, raw, origin) if source.annotations else []
     visible = [mention for mention in mentions if text[mention.start : mention.end].strip()]
     source.notes.add("mentions in quotes or tags were left out", source.name, len(mentions) - len(visible))
-    yield Document(text, visible, id=markup.document_id(tree.root.get("doc_id"), source), extra=extra)
+    id = markup.document_id(tree.root.get("doc_id"), source)
+    yield Document(text, visible, id=id, annotated=_part(id, origin, len(text)), extra=extra)
+
+
+def _part(id: str, origin: Source, length: int) -> list[Span] | None:
+    """A long thread was annotated in parts. A part that has a source file of its own is whole."""
+    if (part := part_of(id)) is None or part_of(stem_of(origin.path)) or part[0] >= min(part[1], length):
+        return None
+    return [(part[0], min(part[1], length))]
 
 
 def companions(source: Source) -> Iterator[Path]:

@@ -88,7 +88,7 @@ def from_json(record: Any) -> Document:
             raise CoreventError(f"this is not valid JSON: {error}") from None
     if not isinstance(record, Mapping):
         raise CoreventError(f"a document must be a JSON object, not {type(record).__name__}")
-    return from_record(_plain(record))
+    return from_record(plain(record))
 
 
 def to_json(document: Document) -> Record:
@@ -112,7 +112,7 @@ def to_line(document: Document) -> str:
     try:
         line = json.dumps(record, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError):
-        line = json.dumps(_plain(record), ensure_ascii=False)
+        line = json.dumps(plain(record), ensure_ascii=False)
     if not line.isascii():
         # Valid in JSON, but `str.splitlines` and some editors would break the line there.
         line = line.replace("\x85", "\\u0085").replace("\u2028", "\\u2028").replace("\u2029", "\\u2029")
@@ -216,19 +216,19 @@ def _with_extra(record: Record, extra: Mapping[str, Any], reserved: frozenset[st
     return record
 
 
-def _plain(value: Any) -> Any:
+def plain(value: Any) -> Any:
     """Reduce what a program put in `extra`, such as dates, NumPy's numbers and NaN, to JSON's types."""
     if isinstance(value, Mapping):
-        return {str(key): _plain(item) for key, item in value.items()}
+        return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
-        return [_plain(item) for item in value]
+        return [plain(item) for item in value]
     if isinstance(value, float):
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):
         return value
     if hasattr(value, "isoformat"):
         return value.isoformat()
-    return _plain(value.tolist()) if hasattr(value, "tolist") else str(value)
+    return plain(value.tolist()) if hasattr(value, "tolist") else str(value)
 
 
 def _shown(value: Any) -> str:

@@ -28,7 +28,9 @@ def read(source: Source) -> Iterator[Document | InputError]:
     messages = _messages(source.stream(), source)
     ahead = list(islice(messages, 2))
     for line, raw in chain(ahead, messages):
-        yield source.attempt(line, _document, raw, f"{source.stem}:{line}" if ahead[1:] else source.stem, source)
+        yield source.attempt(
+            line, _document, raw, f"{source.stem}:{line}" if ahead[1:] else source.stem, source
+        )
     source.check_whole()
 
 

@@ -1,4 +1,4 @@
-"""TAC's newswire and forum sources, and HTML. Tags become spaces, so offsets index the raw file."""
+"""TAC's newswire and forum sources, and other XML. Tags become spaces, so offsets index the raw file."""
 
 import re
 from collections.abc import Iterator
@@ -9,7 +9,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.formats import registry
 from corevent.formats.registry.source import Source
-from corevent.io.discovery import stem_of, walk
+from corevent.io.discovery import part_of, stem_of, thread_of, walk
 
 # The bound on a tag's parts keeps the search linear in a file full of unclosed tags.
 _TAG = r"""<[A-Za-z/!?](?:[^<>=]++|=\s*+"[^"]*+"|=\s*+'[^'<]*+'|=){0,200}+>"""
@@ -55,7 +55,7 @@ def document_id(declared: str | None, source: Source) -> str:
     stem = stem_of(source.path)
     if not declared:
         return source.stem
-    return stem if re.fullmatch(re.escape(declared) + r"_\d+-\d+", stem) else declared
+    return stem if part_of(stem) and thread_of(stem) == thread_of(declared) else declared
 
 
 def find_source(source: Source, id: str) -> Path | None:
@@ -63,8 +63,11 @@ def find_source(source: Source, id: str) -> Path | None:
     for place in _places(source.path.absolute().parent, source.options.source_texts):
         if place not in source.shared:
             source.shared[place] = _index(*place)
-        if (path := source.shared[place].get(id)) is not None and path.absolute() != source.path.absolute():
-            return path
+        for name in (id, id.removesuffix("-kbp"), thread_of(id)):
+            if (
+                path := source.shared[place].get(name)
+            ) is not None and path.absolute() != source.path.absolute():
+                return path
     return None
 
 
@@ -83,7 +86,7 @@ def _index(folder: Path, deep: bool) -> dict[str, Path]:
         return index
     for path in walk(folder) if deep else sorted(folder.iterdir()):
         named = registry.by_name(path.name)
-        if named in ("markup", "text", None) and path.is_file():
+        if named in ("markup", "webpage", "text", None) and path.is_file():
             index.setdefault(stem_of(path) if named else path.name, path)
     return index
 

@@ -33,14 +33,15 @@ def _document(annotations: bool, record: Record, id: str) -> Document:
             for item in member(event, "mention", list)
         ]
     elif "event_mentions" in record:
-        # MAVEN-ERE's test file gives the mentions, and asks for links between their ids.
+        # MAVEN-ERE's test file gives candidates, some of which are no events, so nothing is annotated.
         mentions = [
             _mention(item, text, tokens, member(item, "type", str, "") or None, extra={"id": item.get("id")})
             for item in member(record, "event_mentions", list)
         ]
     else:
         return Document(text, id=id, annotated=(), extra=extra)
-    return Document(text, sorted(mentions, key=lambda mention: mention.start), id=id, extra=extra)
+    mentions.sort(key=lambda mention: mention.start)
+    return Document(text, mentions, id=id, annotated=None if "events" in record else (), extra=extra)
 
 
 def _placed(sentence: Any, words: Any) -> tuple[str, list[Span]]:

@@ -1,6 +1,7 @@
 """Parquet: a document a row, read a few rows at a time."""
 
 from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Any
 
 from corevent.document import Document
@@ -15,10 +16,7 @@ _BATCH_ROWS = 64
 
 def read(source: Source) -> Iterator[Document | InputError]:
     source.unit = "row"
-    parquet = require("pyarrow.parquet", extra="parquet")
-    # An open file, since pyarrow would take some names for the addresses of servers.
-    with source.binary("a Parquet file") as file:
-        table = parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+    with _opened(source) as table:
         about, names = table.metadata, table.schema_arrow.names
         for group in map(about.row_group, range(about.num_row_groups)):
             source.check_unpacked(group.total_byte_size * min(1, _BATCH_ROWS / max(1, group.num_rows)))
@@ -35,12 +33,27 @@ def read(source: Source) -> Iterator[Document | InputError]:
                 yield source.attempt(number, _document, row, column, id, source)
 
 
+def first_row(source: Source) -> list[str]:
+    with _opened(source) as table:
+        return table.schema_arrow.names
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Any]:
+    parquet = require("pyarrow.parquet", extra="parquet")
+    # An open file, since pyarrow would take some names for the addresses of servers.
+    with source.binary("a Parquet file") as file:
+        yield parquet.ParquetFile(file, buffer_size=1 << 20, pre_buffer=False)
+
+
 def _rows(batch: Any) -> list[dict[str, Any]]:
     """Python has no nanoseconds, in which pandas keeps its times."""
     import pyarrow
 
     fields = [
-        field.with_type(pyarrow.timestamp("us", field.type.tz)) if pyarrow.types.is_timestamp(field.type) else field
+        field.with_type(pyarrow.timestamp("us", field.type.tz))
+        if pyarrow.types.is_timestamp(field.type)
+        else field
         for field in batch.schema
     ]
     return batch.cast(pyarrow.schema(fields), safe=False).to_pylist()

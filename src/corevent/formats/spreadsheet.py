@@ -39,6 +39,10 @@ def read(source: Source) -> Iterator[Document | InputError]:
         source.notes.add("sheets with no text column were passed over", each.place)
 
 
+def first_row(source: Source) -> list[str]:
+    return next((cells for _, _, rows in _sheets(source) for _, cells in rows), [])
+
+
 def _sheets(source: Source) -> Iterator[tuple[str, bool, Rows]]:
     from python_calamine import CalamineWorkbook, PasswordError, SheetTypeEnum, SheetVisibleEnum
 

@@ -13,6 +13,7 @@ from corevent.errors import CoreventError, InputError
 STANDARD_STREAM = Path("-")
 
 _NOT_CONTENT = re.compile(r"\..*|__MACOSX|.*\.partial")
+_ADDED = re.compile(r"(?:-kbp)?(?:_(\d{1,9})-(\d{1,9}))?(?:-kbp)?$")
 _COMPOUND_SUFFIXES = (".rich_ere", ".event_hoppers", ".event_nuggets", ".apf", ".mpdf", ".cmp")
 
 
@@ -61,6 +62,17 @@ def stem_of(path: Path) -> str:
     inner = Path(bare.stem)
     is_compound = inner.suffix.lower() in _COMPOUND_SUFFIXES and bare.suffix != ".ann"
     return inner.stem if is_compound else bare.stem
+
+
+def thread_of(id: str) -> str:
+    """Take off what LDC adds to the id of a source: `_START-END` for a part of it, and `-kbp`."""
+    return _ADDED.sub("", id)
+
+
+def part_of(id: str) -> tuple[int, int] | None:
+    """Read the two offsets in the id of a part of a source."""
+    found = _ADDED.search(id)
+    return (int(found[1]), int(found[2])) if found and found[1] else None
 
 
 def distinct_stems(files: list[Path]) -> list[str]:

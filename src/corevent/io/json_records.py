@@ -72,7 +72,7 @@ def _lines(source: TextFile) -> Iterator[tuple[int, int, Any]]:
 
 def _spread(source: TextFile) -> Iterator[tuple[int, int, Any]]:
     """Yield the items of an array, or a series of objects, each with its line and its count."""
-    text = source.text("max_line_length").rstrip()
+    text = source.text("max_line_length", whole=False).rstrip()
     is_array = text.lstrip().startswith("[")
     start, counted, line, count = text.find("[") + 1 if is_array else 0, 0, 1, 0
     while (start := _SEPARATORS.match(text, start).end()) < len(text):  # type: ignore[union-attr]

@@ -14,7 +14,9 @@ from corevent.io.source import TextFile
 _DELIMITERS = ",;\t|"
 # With one column there is nothing to separate, so a comma is part of the text.
 _NO_DELIMITER = "\x1f"
-_LINES_ABOVE_HEADER = 30
+LINES_ABOVE_HEADER = 30
+_UNPAIRED = "the quotes in this row do not pair up"
+_ENCLOSED = "quoted cells hold lines that look like rows, as when a quote is left open"
 
 
 @dataclass(frozen=True)
@@ -43,20 +45,29 @@ class Header:
 
 
 def find_header(source: TextFile, wanted: Callable[[list[str]], bool]) -> Header | None:
-    """Find the header among the first lines: the first that is `wanted`, or failing that the likeliest."""
+    """Find the header among the first lines, and with it the separator."""
     csv.field_size_limit(2**31 - 1)
-    lines = re.split(r"\r*\n" if "\n" in source.head else "\r", source.head)[:_LINES_ABOVE_HEADER]
+    lines = re.split(r"\r*\n" if "\n" in source.head else "\r", source.head)[:LINES_ABOVE_HEADER]
     candidates = [
         _as_header(number, line, delimiter)
         for number, line in enumerate(lines, 1)
         if line.strip(f' "{_DELIMITERS}') and not line.startswith("sep=")
         for delimiter in _DELIMITERS
     ]
-    fitting = [header for header in candidates if wanted(header.cells)]
-    if not fitting:
-        return max(candidates, key=_likeness, default=None)
-    header = next((header for header in fitting if len(header.cells) > 1), fitting[0])
-    return header if len(header.cells) > 1 else Header(header.line, _NO_DELIMITER, header.cells)
+    header = choose_header(candidates, wanted)
+    return Header(header.line, _NO_DELIMITER, header.cells) if header and len(header.cells) == 1 else header
+
+
+def choose_header(candidates: list[Header], wanted: Callable[[list[str]], bool]) -> Header | None:
+    """Take the first row that is `wanted`, or failing that the likeliest."""
+    return max(
+        [header for header in candidates if wanted(header.cells)] or candidates, key=_likeness, default=None
+    )
+
+
+def is_content(row: list[str], header: Header) -> bool:
+    """Say whether a row is neither empty nor the header again."""
+    return any(cell.strip() for cell in row) and row != header.cells
 
 
 def read_rows(source: TextFile, header: Header) -> Iterator[tuple[int, list[str] | InputError]]:
@@ -64,26 +75,21 @@ def read_rows(source: TextFile, header: Header) -> Iterator[tuple[int, list[str]
     feed = _Feed(source)
     for _ in islice(feed.lines, header.line):
         pass
-    width = len(header.cells)
     reader = csv.reader(feed, delimiter=header.delimiter, strict=True, skipinitialspace=header.is_spaced)
     while True:
         feed.start_row()
         try:
-            row: list[str] | InputError = next(reader)
+            row = _checked(next(reader), feed, header)
         except StopIteration:
             return
         except csv.Error:
-            row = _misquoted(feed, header)
+            problem = "a quote in this row is never closed" if feed.ran_out else _UNPAIRED
+            fix = 'Put quotes around the whole cell, and double those inside ("").'
+            row = _literal(feed, header) or _refused(f"{problem}. {fix}", feed, header)
         except InputError as error:
             row = error
-        if isinstance(row, list) and any(cell.strip() for cell in row[width:]):
-            reason = f"this row has {len(row)} cells, but the header has {width}."
-            fix = f"Put quotes around each cell that holds {header.delimiter!r}."
-            yield feed.first_line, source.error(f"{reason} {fix}", feed.first_line)
-        elif isinstance(row, InputError):
+        if isinstance(row, InputError) or is_content(row, header):
             yield feed.first_line, row
-        elif any(cell.strip() for cell in row) and row != header.cells:
-            yield feed.first_line, row[:width]
 
 
 class _Feed(Iterator[str]):
@@ -92,13 +98,17 @@ class _Feed(Iterator[str]):
     def __init__(self, source: TextFile) -> None:
         self.source = source
         self.lines = source.raw_lines()
-        self.again: deque[tuple[int, str]] = deque()
+        self.again: deque[tuple[int, str | InputError]] = deque()
         self.start_row()
 
     def start_row(self) -> None:
         self.row: list[tuple[int, str]] = []
         self.first_line = self.length = 0
         self.ran_out = False
+
+    def read_again(self) -> None:
+        """Take back all lines of the row but its first."""
+        self.again.extendleft(reversed(self.row[1:]))
 
     def __next__(self) -> str:
         item = self.again.popleft() if self.again else next(self.lines, None)
@@ -108,28 +118,61 @@ class _Feed(Iterator[str]):
         number, line = item
         self.first_line = self.first_line or number
         if isinstance(line, InputError):
-            raise line
+            if not self.row:
+                raise line
+            # It ends the row, whose quote is left open, and is reported in its turn.
+            self.again.appendleft(item)
+            self.ran_out = True
+            raise StopIteration
         self.length += len(line)
-        if self.row and self.length > self.source.options.max_line_length:
+        self.row.append((number, line))
+        if len(self.row) > 1 and self.length > self.source.options.max_line_length:
+            self.read_again()
             what = "the row, which may have an unclosed quote,"
             raise self.source.too_long(what, "max_line_length", self.first_line)
-        self.row.append((number, line))
         return line
 
 
-def _misquoted(feed: _Feed, header: Header) -> list[str] | InputError:
-    """Most TSV has no quoting, so there a cell may simply begin with a quote."""
+def _checked(row: list[str], feed: _Feed, header: Header) -> list[str] | InputError:
+    """Doubt a row that has too many cells, or whose quotes enclose what look like other rows."""
+    width = len(header.cells)
+    below = [line for _, line in feed.row[1:] if line.strip()]
+    if below and all(header.delimiter in line for line in below):
+        if literal := _literal(feed, header):
+            return literal
+        keyed = re.compile(rf"\S+?{re.escape(header.delimiter)}\S")
+        if all(keyed.match(line) for line in below) and _are_rows(below, header):
+            feed.source.notes.add(_ENCLOSED, f"{feed.source.name}, line {feed.first_line}")
+    if any(cell.strip() for cell in row[width:]):
+        reason = f"this row has {len(row)} cells, but the header has {width}."
+        return _refused(
+            f"{reason} Put quotes around each cell that holds {header.delimiter!r}.", feed, header
+        )
+    return row[:width]
+
+
+def _literal(feed: _Feed, header: Header) -> list[str] | None:
+    """Most files with tabs or bars have no quoting, so there a cell may simply begin with a quote."""
     cells = feed.row[0][1].rstrip("\r\n").split(header.delimiter)
-    is_literal = header.delimiter == "\t" and len(cells) == len(header.cells)
-    if is_literal or feed.ran_out:
-        feed.again.extendleft(reversed(feed.row[1:]))
-    if is_literal:
-        return cells
-    problem = (
-        "a quote in this row is never closed" if feed.ran_out else "the quotes in this row do not pair up"
-    )
-    fix = 'Put quotes around the whole cell, and double those inside ("").'
-    return feed.source.error(f"{problem}. {fix}", feed.first_line)
+    if header.delimiter not in "\t|" or len(cells) != len(header.cells):
+        return None
+    feed.read_again()
+    return cells
+
+
+def _refused(reason: str, feed: _Feed, header: Header) -> InputError:
+    """A bad row costs only its first line, unless the lines that it took in are not rows. Those are named."""
+    if feed.ran_out or _are_rows([line for _, line in feed.row[1:] if line.strip()], header):
+        feed.read_again()
+    elif len(feed.row) > 1:
+        reason += f" The row runs to line {feed.row[-1][0]}, and none of it was read."
+    return feed.source.error(reason, feed.first_line)
+
+
+def _are_rows(lines: list[str], header: Header) -> bool:
+    """Say whether most lines, each read alone, have a cell for each column."""
+    rows = (next(csv.reader([line.replace("\r", "")], delimiter=header.delimiter)) for line in lines)
+    return 2 * sum(len(row) == len(header.cells) for row in rows) > len(lines)
 
 
 def _as_header(number: int, line: str, delimiter: str) -> Header:

@@ -18,7 +18,9 @@ def is_foreign(text: str) -> bool:
     import pycld2
 
     if len(text) > _SAMPLE:  # Its beginning may be an abstract or a menu.
-        text = " ".join(text[start : start + _SAMPLE // 3] for start in range(0, len(text), len(text) // 3 + 1))
+        text = " ".join(
+            text[start : start + _SAMPLE // 3] for start in range(0, len(text), len(text) // 3 + 1)
+        )
     words = _NOT_LETTERS.sub(" ", text)
     letters, latin = len(words) - words.count(" "), _LATIN.subn("", words)[1]
     if 4 * latin < letters:
@@ -45,5 +47,9 @@ class ForeignTexts:
     def warn(self) -> None:
         if self._count:
             first = f"{self._first!r:.80}"
-            which = f"1 document ({first}) is" if self._count == 1 else f"{self._count:,} documents (first {first}) are"
+            which = (
+                f"1 document ({first}) is"
+                if self._count == 1
+                else f"{self._count:,} documents (first {first}) are"
+            )
             warn(f"{which} not English. corevent reads only English, so the events found there mean little.")

@@ -12,29 +12,37 @@ from corevent.io.fields import find_field
 from corevent.io.notes import some
 from corevent.io.table import Header, find_header, read_rows
 
-__all__ = ["HOLDS", "read", "write"]
+__all__ = ["HOLDS", "is_header", "read", "read_table", "write"]
+
+
+Rows = Iterator[tuple[int, list[str] | InputError]]
 
 
 def read(source: Source) -> Iterator[Document | InputError]:
-    chosen = source.options.text_field
-
-    def is_ours(cells: list[str]) -> bool:
-        return chosen is None and is_mention_table(cells)
-
-    def is_header(cells: list[str]) -> bool:
-        return is_ours(cells) or find_field(cells, chosen or "text") is not None
-
-    if (header := find_header(source, is_header)) is None:
+    if (header := find_header(source, lambda cells: is_header(cells, source))) is None:
         raise source.error("the file is empty. It needs a header that names a text column.")
-    return read_mentions(source, header) if is_ours(header.cells) else _documents(source, header)
+    return read_table(source, header, read_rows(source, header))
 
 
-def _documents(source: Source, header: Header) -> Iterator[Document | InputError]:
+def is_header(cells: list[str], source: Source) -> bool:
+    """Say whether a row names the columns that documents are read from."""
+    return _is_ours(cells, source) or find_field(cells, source.options.text_field or "text") is not None
+
+
+def read_table(source: Source, header: Header, rows: Rows) -> Iterator[Document | InputError]:
+    """Make documents of the rows under a header, in a file or a sheet."""
+    return (read_mentions if _is_ours(header.cells, source) else _documents)(source, header, rows)
+
+
+def _is_ours(cells: list[str], source: Source) -> bool:
+    return source.options.text_field is None and is_mention_table(cells)
+
+
+def _documents(source: Source, header: Header, rows: Rows) -> Iterator[Document | InputError]:
     text_column = _column(source, header, source.options.text_field or "text", "--text-field")
     id_column = find_field(header.names, "id") or ""
     if source.options.id_field is not None:
         id_column = _column(source, header, source.options.id_field, "--id-field")
-    rows = read_rows(source, header)
     ahead = list(islice(rows, 2))
     for line, row in chain(ahead, rows):
         source.line = line

@@ -13,7 +13,7 @@ from corevent.formats.csv.writing import COLUMNS, MENTION_PREFIX, unguard
 from corevent.formats.registry.layers import read_type
 from corevent.formats.registry.source import Source
 from corevent.io.notes import shorten
-from corevent.io.table import Header, read_rows
+from corevent.io.table import Header
 
 _OURS = COLUMNS["mentions"]
 _NEEDED = {"id", "sentence", "sentence_start", "start", "end"}
@@ -26,12 +26,14 @@ def is_mention_table(cells: list[str]) -> bool:
     return {cell.strip().lower() for cell in cells} >= _NEEDED
 
 
-def read_mentions(source: Source, header: Header) -> Iterator[Document | InputError]:
+def read_mentions(
+    source: Source, header: Header, table: Iterator[tuple[int, list[str] | InputError]]
+) -> Iterator[Document | InputError]:
     """A document's rows may lie anywhere, so they are gathered in a temporary database, not in memory."""
     names = {name: name.lower() if name.lower() in _OURS else unguard(name) for name in header.names}
     with closing(sqlite3.connect("", check_same_thread=False)) as store:
         store.execute("CREATE TABLE rows (id, line, cells)")
-        for line, row in read_rows(source, header):
+        for line, row in table:
             if isinstance(row, InputError):
                 yield row
             else:

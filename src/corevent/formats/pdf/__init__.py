@@ -27,7 +27,9 @@ def read(source: Source) -> Iterator[Document]:
         for number in range(len(pdf)):
             with closing(pdf[number]) as page:
                 pages.append(list(_lines(page)))
-            if (length := length + sum(len(line.text) for line in pages[-1])) > source.options.max_document_length:
+            if (
+                length := length + sum(len(line.text) for line in pages[-1])
+            ) > source.options.max_document_length:
                 raise source.too_long("the document", "max_document_length")
     if not any(pages):
         raise source.error("the PDF holds no text, so it is probably a scan. Run OCR on it first.")

@@ -27,14 +27,20 @@ from corevent.errors import CoreventError
 
 @dataclass(frozen=True)
 class Format:
-    """A format's name, the endings of its files, and a pattern that matches how they begin."""
+    """A format's name, the endings of its files, and a pattern that matches how they begin.
+
+    A format that is not read as text has a `signature`, which matches its first bytes.
+    """
 
     name: str
     suffixes: tuple[str, ...]
     opening: str | None = None
+    signature: bytes | None = None
 
 
 _XML = r"(?:\s*+<[?!][^>]*+>|\s*+\]>)*+\s*+"
+# Among the headers must be one that only a mail program writes, since memos begin with "From:" too.
+_MAIL = rb"(?i)(?:From .*\n)?(?:[\w-]++:.*+\n(?:[ \t].*+\n)*+)*?(?:MIME-Version|Message-ID|Content-Transfer-Encoding):"
 
 # Where several patterns match, the first wins.
 _FORMATS = (
@@ -44,11 +50,17 @@ _FORMATS = (
     Format("ere", (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"), _XML + r"<deft_ere"),
     Format("ace", (".apf.xml",), _XML + r"<source_file\b"),
     Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name="),
+    Format("webpage", (".html", ".htm", ".xhtml")),
+    Format("markup", (".sgm", ".sgml", ".xml", ".cmp.txt"), f"(?i){_XML}<(?:doc|html|post|headline)[ >]"),
+    Format("mail", (".eml", ".mbox", ".mht", ".mhtml"), signature=_MAIL),
+    Format("pdf", (".pdf",), signature=rb"%PDF-"),
+    Format("docx", (".docx", ".docm"), signature=rb"(?s)PK\x03\x04.*?word/"),
     Format(
-        "markup",
-        (".html", ".htm", ".xhtml", ".sgm", ".sgml", ".xml", ".cmp.txt"),
-        f"(?i){_XML}<(?:doc|html|post|headline)[ >]",
+        "spreadsheet",
+        (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),
+        signature=rb"(?s)PK\x03\x04.*?(?:xl/w|opendocument\.spreadsheet)",
     ),
+    Format("parquet", (".parquet", ".pq"), signature=rb"PAR1\x15"),
     Format("jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:'),
     Format("maven", ()),
     Format("casie", ()),
@@ -62,7 +74,9 @@ READABLE = tuple(sorted(FORMATS))
 WRITABLE = ("bio", "brat", "conll", "csv", "html", "jsonl", "tbf")
 
 _ALIASES = {
-    "read": {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"},
+    "read": {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"}
+    | dict.fromkeys(["xlsx", "xls", "ods"], "spreadsheet")
+    | dict.fromkeys(["eml", "mbox", "mhtml"], "mail"),
     "write": {"tsv": "csv", "json": "jsonl"},
 }
 
@@ -84,6 +98,12 @@ def by_name(file_name: str) -> str | None:
     """Name the format that a file's ending suggests."""
     name = file_name.lower().removesuffix(".gz")
     return next((format.name for format in _FORMATS if name.endswith(format.suffixes)), None)
+
+
+def by_signature(opening: bytes) -> str | None:
+    """Name the format that a file's first bytes show."""
+    shown = (format.name for format in _FORMATS if format.signature and re.match(format.signature, opening))
+    return next(shown, None)
 
 
 def by_content(head: str) -> str | None:

@@ -9,9 +9,10 @@ from typing import Any, NamedTuple
 from corevent.errors import InputError, warn
 from corevent.formats import registry
 from corevent.formats.registry.options import ReadOptions
+from corevent.formats.registry.own_output import own_output
 from corevent.formats.registry.recognition import recognise
 from corevent.formats.registry.source import Source
-from corevent.io.discovery import as_path, distinct_stems, is_folder, stem_of, walk
+from corevent.io.discovery import as_path, distinct_stems, is_folder, stem_of, thread_of, walk
 from corevent.io.notes import some
 
 _ABOUT = re.compile(r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?)|(LICEN[CS]E|COPYING)[-_].*")
@@ -20,10 +21,17 @@ _ACCESSORY = re.compile(
 )
 _LDC_FORMATS = {"ere", "ace"}
 _CORPUS_FORMATS = {*_LDC_FORMATS, "cat", "casie"}
-_UNANNOTATED_FORMATS = {"text", "markup"}
+_UNANNOTATED_FORMATS = {"text", "markup", "webpage"}
+_ARTICLE_FILES = {"pdf", "docx", "spreadsheet", "mail"}
+_NOTES = {*_UNANNOTATED_FORMATS, *_ARTICLE_FILES, "csv"}
 # LDC ships several passes over each document. The best comes first.
 _PASSES = ("/timex2norm/", "/adj/", "/fp1/", "/fp2/", ".rich_ere.", ".event_hoppers.", ".event_nuggets.")
-_MORE_SUFFIXES = {"cat": (".xml",), "casie": (".json",), "maven": (".jsonl", ".json"), "markup": (".txt",)}
+_MORE_SUFFIXES = {
+    "cat": (".xml",),
+    "casie": (".json",),
+    "maven": (".jsonl", ".json"),
+    "markup": (".txt", ".html", ".htm", ".xhtml"),
+}
 
 Formats = dict[Path, str]
 
@@ -65,7 +73,13 @@ def _choose(
     folder: Path, files: list[Path], format: str | None, options: ReadOptions, annotations: bool
 ) -> Formats:
     """Pick the files to read, each with its likely format, and warn of those that are passed over."""
-    files = [path for path in files if not _ACCESSORY.fullmatch(path.name)]
+    # A browser saves a page's pictures and frames in a folder beside it.
+    parts = {path.with_name(f"{path.stem}_files") for path in files if path.suffix in (".html", ".htm")}
+    files = [
+        path
+        for path in files
+        if not _ACCESSORY.fullmatch(path.name) and (not parts or parts.isdisjoint(path.parents))
+    ]
     candidates = [path for path in files if path.suffix == ".ann" or not _ABOUT.fullmatch(path.name)]
     if format is None:
         formats = {path: name for path in candidates if (name := likely_format(path, options))}
@@ -75,6 +89,11 @@ def _choose(
     formats = {path: name for path, name in formats.items() if path not in sources}
     chosen = _best_passes(formats if format else _documents(formats, annotations))
     passed = [str(path.relative_to(folder)) for path in files if path not in chosen and path not in sources]
+    if ours := own_output(chosen, options, annotations):
+        chosen = {path: name for path, name in chosen.items() if path not in ours}
+        names = sorted(str(path.relative_to(folder)) for path in ours)
+        warn(f"{folder}: passed over corevent's own output: {some(names)}.")
+        passed += [] if chosen else names
     if not chosen:
         holds = f"only {some(passed)}. Name the files, or their format with --from" if passed else "no files"
         raise InputError(str(folder), f"there is nothing to read in this folder: it holds {holds}.")
@@ -115,7 +134,11 @@ def _source_texts(files: list[Path], formats: Formats) -> set[Path]:
     """Find the files that are read through an annotation file, and are no documents of their own."""
     texts = {text_beside(path) for path, name in formats.items() if name == "brat"}
     ldc = {path for path, name in formats.items() if name in _LDC_FORMATS}
-    stems = set(map(stem_of, ldc))
+    stems = {
+        stem
+        for path in ldc
+        for stem in (stem_of(path), stem_of(path).removesuffix("-kbp"), thread_of(stem_of(path)))
+    }
     return texts | {path for path in files if stems and stem_of(path) in stems and path not in ldc}
 
 
@@ -123,11 +146,14 @@ def _documents(formats: Formats, annotations: bool) -> Formats:
     names = list(formats.values())
     if 2 * sum(name in _CORPUS_FORMATS for name in names) > len(names):
         # A published corpus: its other files are notes and lists.
-        return {path: name for path, name in formats.items() if name not in ("text", "markup", "csv")}
+        return {path: name for path, name in formats.items() if name not in _NOTES}
     if "tbf" in names and _UNANNOTATED_FORMATS & set(names):
         # A nugget file and its sources are the same documents twice.
         unwanted = _UNANNOTATED_FORMATS if annotations else {"tbf"}
         return {path: name for path, name in formats.items() if name not in unwanted}
+    if annotations and {"brat", "tbf", "conll", "bio"} & set(names):
+        # Guidelines and the like, which would be taken for texts that have no events.
+        formats = {path: name for path, name in formats.items() if name not in _ARTICLE_FILES}
     # Among brat pairs, a text that nobody annotated would be taken for one that has no events.
     annotated = {path.parent for path, name in formats.items() if name == "brat" and annotations}
     return {path: name for path, name in formats.items() if name != "text" or path.parent not in annotated}

@@ -29,9 +29,9 @@ class _FormatOptions(Options):
 class ReadOptions(_FormatOptions):
     """How input is read. A format ignores the options that are not its own."""
 
-    text_field: str | None = option(None, "The CSV column or JSON key that holds the text. Default: text.")
-    id_field: str | None = option(None, "The CSV column or JSON key that names a document. Default: id.")
-    date_field: str | None = option(None, "The CSV column or JSON key that dates a document. Default: date.")
+    text_field: str | None = option(None, "The column or JSON key (a.b) with the text. Default: text.")
+    id_field: str | None = option(None, "The column or JSON key that names a document. Default: id.")
+    date_field: str | None = option(None, "The column or JSON key that dates a document. Default: date.")
     encoding: str | None = option(None, "The input's encoding, if not UTF-8, UTF-16 or Windows-1252.")
     allow_repeated_ids: bool = option(False, "Accept several documents with the same id.")
     event_types: tuple[str, ...] = option((), "brat: the types that are events, where no E line marks them.")
@@ -44,7 +44,8 @@ class ReadOptions(_FormatOptions):
     max_document_length: int = option(20_000_000, "The most characters in a document.", least=1)
     max_line_length: int = option(100_000_000, "The most characters in a line, row or JSON file.", least=1)
     max_json_depth: int = option(100, "The deepest nesting of JSON.", least=1, most=400)
-    max_gzip_ratio: int = option(200, "How many times its size a gzip may expand, past 16 MB.", least=1)
+    max_gzip_ratio: int = option(200, "How far a gzip or zip may expand, past 16 MB.", least=1)
+    max_unpacked_size: int = option(1_000_000_000, "The most bytes that a file may unpack to.", least=1)
 
     def __post_init__(self) -> None:
         super().__post_init__()

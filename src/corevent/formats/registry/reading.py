@@ -1,15 +1,16 @@
 """Reading documents from files, folders and standard input."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import closing, suppress
 from dataclasses import replace
 from functools import cached_property
+from itertools import chain, islice
 from os import PathLike
 from pathlib import Path
 from typing import Any
 
 from corevent.document import Document
-from corevent.errors import InputError
+from corevent.errors import InputError, UnreadableFile
 from corevent.formats import registry
 from corevent.formats.registry.dating import dated
 from corevent.formats.registry.folders import Entry, likely_format, list_entries
@@ -21,6 +22,9 @@ from corevent.io.notes import Notes, shorten
 from corevent.io.seen import SeenIds
 
 Sources = str | PathLike[str] | Iterable[str | PathLike[str]]
+
+# A file that begins with more bad records than this was probably read with the wrong flags.
+_MOST_HELD = 1000
 
 
 def read(
@@ -54,9 +58,14 @@ def iter_records(
 
 
 class Records(Iterator[Document | InputError]):
-    """The documents and errors of some files, in order, and how far the reading has come."""
+    """The documents and errors of some files, in order, and how far the reading has come.
+
+    `on_document` is called with each document as it is read.
+    """
 
     def __init__(self, entries: list[Entry], options: ReadOptions, annotations: bool) -> None:
+        self.on_document: Callable[[Document], None] = lambda _: None
+        self.has_several_files = len(entries) > 1
         self._entries = entries
         self._options = options
         self._annotations = annotations
@@ -65,7 +74,9 @@ class Records(Iterator[Document | InputError]):
         self._records = self._read()
 
     def __next__(self) -> Document | InputError:
-        return next(self._records)
+        if isinstance(record := next(self._records), Document):
+            self.on_document(record)
+        return record
 
     @cached_property
     def files(self) -> list[Path]:
@@ -96,12 +107,10 @@ class Records(Iterator[Document | InputError]):
                 self._source = source = Source(path, self._options, stem, notes, self._annotations, shared)
                 record = None
                 with closing(source):
-                    for record in _records_of(source, format):
+                    for record in _judged(_records_of(source, format)):
                         yield record if isinstance(record, InputError) else _admit(record, source, seen)
                 notes.add("files that hold no document", source.name, record is None)
-                # A brat file is not even opened when annotations are not wanted.
-                size = source.position or (path.stat().st_size if path.is_file() else 0)
-                self._finished, self._source = self._finished + size, None
+                self._finished, self._source = self._finished + source.size, None
         notes.flush()
 
 
@@ -123,7 +132,19 @@ def _records_of(source: Source, format: str | None) -> Iterator[Document | Input
                 is_error = isinstance(record, InputError)
                 yield record if is_error else source.attempt(source.line, dated, record, source, name)
     except InputError as error:
-        yield error
+        yield UnreadableFile(*error.args)
+
+
+def _judged(records: Iterator[Document | InputError]) -> Iterator[Document | InputError]:
+    """Call a file unreadable if it has nothing but bad records."""
+    errors = []
+    for record in islice(records, _MOST_HELD):
+        if not isinstance(record, InputError):
+            return chain(errors, [record], records)
+        errors.append(record)
+    if len(errors) == _MOST_HELD:
+        return chain(errors, records)
+    return (UnreadableFile(*error.args) for error in errors)
 
 
 def _admit(document: Document, source: Source, seen: SeenIds) -> Document | InputError:

@@ -1,6 +1,7 @@
 """Telling a file's format from its name and its first characters."""
 
 import re
+from pathlib import Path
 
 from corevent.formats import registry
 from corevent.formats.registry.source import Source
@@ -11,15 +12,52 @@ _CONTENT_KEY = re.compile(r'(?<!\\)"content"\s*:')
 _TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
 _BIO_LINE = re.compile(r"\S+(?:[ \t]+\S+)*?[ \t]+(?:O|[BI]|[BIES]-\S+)\s*")
 _SAMPLE = 1 << 16
+_PAGE = re.compile(r"(?i)<(?:!doctype html|html[\s>])")
+_TAC_SOURCE = re.compile(r"(?i)\s*<(?:doc|post|headline)[ >]")
+_CONLLU = re.compile(r"(?:\s*+#.*+)*+\s*+1(?:-\d+)?(?:\t[^\t\n]++){5}\t(?:\d++|_)(?:\t[^\t\n]++){3}\n")
+_NO_CONLLU = "this is CoNLL-U, which corevent does not read. Convert it to CoNLL-2012, or give its text."
+# What these hold would pass for text, or be called only "binary".
+_UNREAD = {
+    ".conllu": _NO_CONLLU,
+    ".conllup": _NO_CONLLU,
+    **{
+        suffix: f"corevent does not read {suffix} files. Save it as .docx."
+        for suffix in (".doc", ".odt", ".rtf", ".pages")
+    },
+    **{
+        suffix: f"corevent does not read {suffix} files. Save the mail as .eml or .mbox."
+        for suffix in (".msg", ".pst", ".emlx")
+    },
+    **dict.fromkeys(
+        (".zip", ".tar", ".tgz", ".7z", ".warc"), "this is an archive. Unpack it, and name the folder."
+    ),
+}
 
 
 def recognise(source: Source) -> str:
     """Name a file's format. Content decides only where the name leaves room for it."""
-    named, head = registry.by_name(source.path.name), source.head[:_SAMPLE]
+    named = registry.by_name(source.path.name)
+    if named is not None and registry.FORMATS[named].signature:
+        return named
+    if reason := _UNREAD.get(Path(source.path.name.lower().removesuffix(".gz")).suffix):
+        raise source.error(reason)
+    signed = registry.by_signature(source.opening)
+    if signed and (named is None or (named, signed) == ("text", "mail")):
+        return signed
+    name = _text_format(named, source)
+    if name in ("text", "conll") and _CONLLU.match(source.head):
+        raise source.error(_NO_CONLLU)
+    if name == "webpage" and _TAC_SOURCE.match(source.head):
+        return "markup"
+    return "webpage" if named is None and name == "markup" and _PAGE.search(source.head[:2000]) else name
+
+
+def _text_format(named: str | None, source: Source) -> str:
+    head = source.head[:_SAMPLE]
     shown = registry.by_content(head)
     if named == "jsonl" or (named in (None, "text") and shown == "jsonl"):
         return _json_dialect(head, source)
-    if named == "markup" and shown in ("ere", "ace", "cat"):
+    if named in ("markup", "webpage") and shown in ("ere", "ace", "cat"):
         return shown
     if named in (None, "text", "csv", "conll") and shown in ("tbf", "conll"):
         return shown
