@@ -1,7 +1,7 @@
 """The object that users hold: a model, ready to read text."""
 
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from functools import partial
 from multiprocessing import parent_process
 from numbers import Real
@@ -9,10 +9,11 @@ from os import PathLike
 from typing import Any
 
 from corevent import store, systems
-from corevent.document import Document, require_text
+from corevent.document import DefaultId, Document, require_text
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.systems import Request
+from corevent.text.language import ForeignTexts
 
 DEVICES = ("cpu", "cuda")
 
@@ -65,11 +66,10 @@ class Extractor:
         threshold: float | None = None,
     ) -> Document:
         """Return one text or document with its events. The options are those of `pipe`."""
-        return next(
-            self.pipe(
-                [text], keep_mentions=keep_mentions, keep_labels=keep_labels, types=types, threshold=threshold
-            )
+        [document] = self.pipe(
+            [text], keep_mentions=keep_mentions, keep_labels=keep_labels, types=types, threshold=threshold
         )
+        return document
 
     def pipe(
         self,
@@ -101,6 +101,11 @@ class Extractor:
             from corevent.series import pipe_series
 
             return pipe_series(texts, partial(self._annotate, request=request))
+        if isinstance(texts, Mapping):
+            raise CoreventError(
+                "pipe takes a list, and would read only a dict's keys. "
+                "For ids and texts, pass (corevent.Document(text, id=id) for id, text in texts.items())."
+            )
         if isinstance(texts, str | Document) or not isinstance(texts, Iterable):
             raise CoreventError(
                 "pipe takes a list of texts or documents. For one, call the extractor itself."
@@ -120,8 +125,12 @@ class Extractor:
         return f"Extractor(system={self.manifest.system!r}, types={self.types!r}, threshold={self.threshold})"
 
     def _annotate(self, texts: Iterable[str | Document], request: Request) -> Iterator[Document]:
+        foreign = ForeignTexts()
         for batch in _batches(texts):
+            for document in batch:
+                foreign.add(document)
             yield from self._system.annotate(batch, request)
+        foreign.warn()
 
 
 def load(
@@ -159,7 +168,9 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for position, text in enumerate(texts):
-        batch.append(require_text(text) if isinstance(text, Document) else Document(text, id=str(position)))
+        batch.append(
+            require_text(text) if isinstance(text, Document) else Document(text, id=DefaultId(position))
+        )
         size += len(batch[-1].text)
         if len(batch) == _BATCH_DOCUMENTS or size >= _BATCH_CHARACTERS:
             yield batch

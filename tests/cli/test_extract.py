@@ -83,7 +83,7 @@ class TestWithAFakeModel:
             (["--text", "Rebels", "--keep-mentions"], "no mentions to keep"),
             (["story.txt", "--workers", "0"], "--workers must be"),
             (["story.txt", "--rows", "chains"], "mentions, events"),
-            (["story.txt", "--from", "pdf"], "Choose from"),
+            (["story.txt", "--from", "pptx"], "Choose from"),
             (["\x1b[31m[red].txt"], r"\x1b[31m[red].txt"),
         ],
     )

@@ -94,7 +94,7 @@ def test_only_line_feeds_end_lines_and_a_long_one_spoils_no_other(tmp_path, line
 )
 @pytest.mark.parametrize("name", ["a.txt", "a.jsonl", "a.csv", "a"])
 def test_binary_files_are_refused(tmp_path, name, content):
-    with pytest.raises(CoreventError, match=f"{name}: this is a binary file"):
+    with pytest.raises(CoreventError, match=f"{name}: this (is a binary file|cannot be read as a PDF)"):
         corevent.read(save(tmp_path / name, content))
 
 

@@ -56,7 +56,7 @@ def test_mistakes_in_the_call_are_refused_at_once(tmp_path):
     for source, options, message in [
         ([path, tmp_path / "absent.txt"], {}, "absent.txt: there is no such file"),
         (7, {}, "name of a file"),
-        (path, {"format": "docx"}, "Choose from: ace, bio"),
+        (path, {"format": "pptx"}, "Choose from: ace, bio"),
         (path, {"txt_field": "a"}, "no option 'txt_field'"),
         (path, {"source_texts": tmp_path / "absent"}, "no such folder"),
     ]:

@@ -4,6 +4,7 @@ import hashlib
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
+from itertools import islice
 from typing import Any
 
 from corevent.document import Document
@@ -15,6 +16,8 @@ from corevent.formats.jsonl import to_line
 from corevent.formats.registry.selection import selected
 
 Record = Document | InputError
+Skipped = tuple[type[InputError], ...]
+"""The kinds of error that do not stop a run."""
 
 # What a record costs besides its text, in characters, so that empty ones also fill a chunk.
 _RECORD_COST = 40
@@ -50,7 +53,7 @@ class Annotator:
     keep_mentions: bool
     keep_labels: bool
     writing: WriteOptions
-    skip: bool
+    skip: Skipped
 
     def __call__(self, chunk: Chunk) -> Finished:
         annotated = self._annotate([record for record in chunk.records if isinstance(record, Document)])
@@ -59,7 +62,7 @@ class Annotator:
             result = next(annotated) if isinstance(record, Document) else record
             if isinstance(result, Document):
                 documents.append(selected(result, self.writing))
-            elif self.skip:
+            elif isinstance(result, self.skip):
                 skipped.append(str(result))
             else:
                 error = result
@@ -71,7 +74,8 @@ class Annotator:
     def _annotate(self, documents: list[Document]) -> Iterator[Record]:
         keep: dict[str, Any] = {"keep_mentions": self.keep_mentions, "keep_labels": self.keep_labels}
         try:
-            return iter(list(self.extractor.pipe(documents, **keep)))
+            # Not run to its end, where it would warn of other languages once for every chunk.
+            return iter(list(islice(self.extractor.pipe(documents, **keep), len(documents))))
         except CoreventError as error:
             if len(documents) == 1:
                 place = f"document {documents[0].id!r}"
@@ -80,13 +84,13 @@ class Annotator:
         return (result for document in documents for result in self._annotate([document]))
 
 
-def cut(records: Records, *, characters: int, skip: bool) -> Iterator[Chunk]:
-    """Group records into chunks of about equal work. Unless told to skip, end at the first bad one."""
+def cut(records: Records, *, characters: int, skip: Skipped) -> Iterator[Chunk]:
+    """Group records into chunks of about equal work. End at the first bad one that is not to be skipped."""
     held: list[Record] = []
     weight = 0
     for record in records:
         held.append(record)
-        if isinstance(record, InputError) and not skip:
+        if isinstance(record, InputError) and not isinstance(record, skip):
             break
         weight += _RECORD_COST + (len(record.text) if isinstance(record, Document) else 0)
         if weight >= characters:

@@ -19,6 +19,7 @@ from corevent.errors import CoreventError, InputError
 from corevent.extractor import Extractor
 from corevent.formats.registry.reading import Sources
 from corevent.systems import usable_cores
+from corevent.text.language import ForeignTexts
 
 MapChunks = Callable[[Iterable[Chunk]], Generator[Finished, None, None]]
 
@@ -49,18 +50,22 @@ def run(
     The work is shared by `workers` processes, by default one a core, or by the Dask cluster at
     `scheduler`. Until it is whole, a file's content is kept in `TARGET.partial`, from which `resume`
     continues. With `on_error="skip"`, bad records are listed in `TARGET.skipped.log` and passed over.
+    With "skip-files", only unreadable files are passed over, each with a warning.
     `options` are those of `corevent.read` and `corevent.write`.
     """
     job.check(extractor, workers=workers, scheduler=scheduler, on_error=on_error)
     reading, writing = job.split_options(options)
-    keep_mentions, skip = keep_mentions or keep_labels, on_error == "skip"
-    annotator = Annotator(extractor, keep_mentions, keep_labels, writing, skip)
+    keep_mentions = keep_mentions or keep_labels
     records = formats.iter_records(source, format=source_format, annotations=keep_mentions, **asdict(reading))
+    foreign = ForeignTexts()
+    records.on_document = foreign.add
+    skip = job.skipped_errors(on_error, records)
+    annotator = Annotator(extractor, keep_mentions, keep_labels, writing, skip)
     output = Target(target, target_format, writing, inputs=records.files)
     if resume and output.file is None:
         raise CoreventError("only a run that writes to a file can be resumed. Name one with -o.")
     job.warn_of_unknown_types(annotator)
-    tally = Tally(output.skipped_file, on_progress)
+    tally = Tally(output.skipped_file, on_progress, by_file=on_error == "skip-files")
     chunks = cut(records, characters=_CLUSTER_CHARACTERS if scheduler else _LOCAL_CHARACTERS, skip=skip)
     with (
         _workers(annotator, workers, scheduler, output) as map_chunks,
@@ -78,6 +83,7 @@ def run(
                     journal.restart()
                 _work(finished, journal, output, tally)
     summary = replace(tally.summary(), share=1.0)
+    foreign.warn()
     job.warn_of_nothing_kept(annotator, summary)
     return summary
 
@@ -102,6 +108,7 @@ def _counted(finished: Iterable[Finished], tally: Tally) -> Iterator[Finished]:
         tally.add(chunk)
         if chunk.error is not None:
             raise chunk.error
+    tally.check_any_read()
 
 
 def _replay(journal: Journal, records: formats.Records, tally: Tally) -> None:

@@ -9,13 +9,13 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
-from corevent.batch.chunks import Annotator
+from corevent.batch.chunks import Annotator, Skipped
 from corevent.batch.summary import Summary
 from corevent.document import label_key
-from corevent.errors import CoreventError, warn
+from corevent.errors import CoreventError, InputError, UnreadableFile, warn
 from corevent.extractor import Extractor
 from corevent.fingerprints import counted_fields
-from corevent.formats import ReadOptions, WriteOptions
+from corevent.formats import ReadOptions, Records, WriteOptions
 from corevent.formats.registry.layers import NULL_TYPE
 from corevent.io.discovery import STANDARD_STREAM
 
@@ -28,10 +28,17 @@ def check(extractor: object, *, workers: object, scheduler: object, on_error: ob
         raise CoreventError(f"--workers must be a whole number of at least 1, not {workers!r}")
     if scheduler is not None and not (isinstance(scheduler, str) and scheduler.strip()):
         raise CoreventError(f"--scheduler must be an address such as tcp://HOST:8786, not {scheduler!r}")
-    if on_error not in ("stop", "skip"):
-        raise CoreventError(f"--on-error must be stop or skip, not {on_error!r}")
+    if on_error not in ("stop", "skip", "skip-files"):
+        raise CoreventError(f"--on-error must be stop or skip, or skip-files, not {on_error!r}")
     if workers is not None and scheduler is not None:
         warn("--workers is not used: the cluster has its own.", stacklevel=3)
+
+
+def skipped_errors(on_error: str, records: Records) -> Skipped:
+    """Name the errors that a run passes over. With only one file, there would be no rest to do."""
+    if on_error == "skip-files":
+        return (UnreadableFile,) if records.has_several_files else ()
+    return (InputError,) if on_error == "skip" else ()
 
 
 def split_options(options: dict[str, Any]) -> tuple[ReadOptions, WriteOptions]:

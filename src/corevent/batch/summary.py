@@ -9,6 +9,7 @@ from pathlib import Path
 
 from corevent.batch.chunks import Finished
 from corevent.errors import CoreventError
+from corevent.io.notes import UnreadableFiles
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -20,7 +21,7 @@ class Summary:
     mentions: int = 0
     events: int = 0
     skipped: int = 0
-    """The bad records that were passed over."""
+    """The bad records that were passed over, or with `on_error="skip-files"` the files."""
     skipped_file: Path | None = None
     """Where they are listed, if there are any."""
     resumed: int = 0
@@ -33,9 +34,15 @@ class Summary:
 
 
 class Tally:
-    """Adds up finished chunks, lists their skipped records in a file, and reports progress."""
+    """Adds up finished chunks, lists their skipped records in a file, and reports progress.
 
-    def __init__(self, skipped_file: Path, on_progress: Callable[[Summary], None] | None) -> None:
+    With `by_file`, what was skipped is whole files, which are named in warnings instead.
+    """
+
+    def __init__(
+        self, skipped_file: Path, on_progress: Callable[[Summary], None] | None, *, by_file: bool = False
+    ) -> None:
+        self._unreadable = UnreadableFiles() if by_file else None
         self._skipped_file = skipped_file
         self._on_progress = on_progress
         self._counts: Counter[str] = Counter()
@@ -44,14 +51,21 @@ class Tally:
         self._began = self._working_since = time.monotonic()
 
     def add(self, finished: Finished, *, resumed: bool = False) -> None:
-        if finished.skipped:
+        skipped = len(finished.skipped)
+        if self._unreadable is not None:
+            skipped = sum(map(self._unreadable.add, finished.skipped))
+        elif skipped:
             self._list(finished.skipped)
-        self._counts.update(finished.counts, skipped=len(finished.skipped))
+        self._counts.update(finished.counts, skipped=skipped)
         self._share = finished.share
         if resumed:
             self._resumed = self._counts.copy()
             self._working_since = time.monotonic()
         self.report()
+
+    def check_any_read(self) -> None:
+        if self._unreadable is not None:
+            self._unreadable.check(self._counts["documents"])
 
     def report(self) -> None:
         if self._on_progress is not None:
@@ -61,7 +75,7 @@ class Tally:
         now = time.monotonic()
         return Summary(
             **self._counts,
-            skipped_file=self._skipped_file if self._counts["skipped"] else None,
+            skipped_file=self._skipped_file if self._is_listed else None,
             resumed=self._resumed["documents"],
             seconds=now - self._began,
             words_per_second=(self._counts["words"] - self._resumed["words"])
@@ -71,9 +85,13 @@ class Tally:
 
     def drop_stale_list(self) -> None:
         """Remove an earlier run's list, which would be taken for this one's."""
-        if not self._counts["skipped"]:
+        if not self._is_listed:
             with suppress(OSError):
                 self._skipped_file.unlink()
+
+    @property
+    def _is_listed(self) -> bool:
+        return self._unreadable is None and self._counts["skipped"] > 0
 
     def _list(self, skipped: list[str]) -> None:
         mode = "a" if self._counts["skipped"] else "w"

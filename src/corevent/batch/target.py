@@ -11,6 +11,7 @@ from corevent.batch.journal import Journal
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.formats.jsonl import from_record
+from corevent.formats.registry.writing import check_rows
 from corevent.io.discovery import as_path
 from corevent.io.output import is_device, text_stream
 
@@ -39,6 +40,7 @@ class Target:
             self.format = formats.check_target(given, format=format, inputs=inputs)
             if not is_device(path := as_path(given)):
                 self.file = path.resolve() if path.is_symlink() or path.name in ("", "..") else path
+        check_rows(self.format, options.rows)
         stem = self.file or Path("corevent")
         self.skipped_file = stem.with_name(f"{stem.name}.skipped.log")
 

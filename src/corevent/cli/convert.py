@@ -3,13 +3,16 @@
 from collections.abc import Iterator
 from typing import Annotated, Any
 
+import typer
+
 from corevent import formats
 from corevent.cli import arguments
-from corevent.cli.reporting import messages
+from corevent.cli.reporting import SOME_UNREAD, messages
 from corevent.display.progress import ConsoleProgress
 from corevent.display.wording import counted
 from corevent.document import Document
-from corevent.errors import CoreventError, InputError
+from corevent.errors import CoreventError, InputError, UnreadableFile
+from corevent.io.notes import UnreadableFiles
 
 
 @arguments.writing_flags
@@ -37,16 +40,21 @@ def convert(
     target = "-" if output is None else output
     records = formats.iter_records(inputs, format=source_format, **reading)
     formats.check_target(target, format=target_format, inputs=records.files)
-    count = 0
+    count, unreadable = 0, UnreadableFiles()
 
     def documents() -> Iterator[Document]:
         nonlocal count
-        for count, record in enumerate(records, 1):
-            if isinstance(record, InputError):
+        for record in records:
+            if isinstance(record, UnreadableFile) and records.has_several_files:
+                unreadable.add(str(record))
+            elif isinstance(record, InputError):
                 raise record
-            if target != "-":
-                progress.update("Converting", records.share, counted(count, "document"))
-            yield record
+            else:
+                count += 1
+                if target != "-":
+                    progress.update("Converting", records.share, counted(count, "document"))
+                yield record
+        unreadable.check(count)
 
     with ConsoleProgress(messages(quiet)) as progress:
         formats.write(
@@ -54,3 +62,5 @@ def convert(
         )
     if target != "-":
         progress.note(f"Wrote {counted(count, 'document')} to {target}")
+    if unreadable.count:
+        raise typer.Exit(SOME_UNREAD)

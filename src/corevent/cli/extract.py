@@ -11,13 +11,14 @@ import typer
 
 from corevent import batch
 from corevent.cli import arguments
-from corevent.cli.reporting import messages, results
+from corevent.cli.reporting import SOME_UNREAD, messages, results
 from corevent.display.progress import ConsoleProgress, duration
 from corevent.display.terminal import show
 from corevent.display.wording import counted
 from corevent.errors import CoreventError, warn
 from corevent.extractor import load
 from corevent.formats import select, write
+from corevent.formats.registry.writing import check_rows
 
 _model = partial(typer.Option, rich_help_panel="Model")
 _corpus = partial(typer.Option, rich_help_panel="Large corpora")
@@ -62,9 +63,11 @@ def extract(
     on_error: Annotated[
         str,
         _corpus(
-            metavar="stop|skip", help="At a bad record, stop, or skip it and list it in OUT.skipped.log."
+            metavar="WHAT",
+            help="stop at any bad record; skip it, and list it in OUT.skipped.log; "
+            "or skip-files: skip only unreadable files, and exit with 3.",
         ),
-    ] = "stop",
+    ] = "skip-files",
     source_format: arguments.SourceFormat = None,
     target_format: arguments.TargetFormat = None,
     reading: dict[str, Any],
@@ -90,6 +93,7 @@ def extract(
     target = "-" if output is None else output
     if text is not None:
         if viewed:
+            check_rows(None, writing.get("rows"))
             for document in select([extractor(text)], **writing):
                 show(document, results())
         else:
@@ -121,6 +125,8 @@ def extract(
         warn(_skipped(summary))
     if not viewed or summary.documents != 1 or summary.skipped:
         progress.note(_summary(summary, target))
+    if summary.skipped and on_error == "skip-files":
+        raise typer.Exit(SOME_UNREAD)
 
 
 def _check_input(inputs: list[str] | None, text: str | None, keep: bool) -> None:
@@ -168,4 +174,6 @@ def _speed(summary: batch.Summary) -> str:
 
 
 def _skipped(summary: batch.Summary) -> str:
+    if summary.skipped_file is None:
+        return f"skipped {counted(summary.skipped, 'unreadable file')}"
     return f"skipped {counted(summary.skipped, 'bad record')}, listed in {summary.skipped_file}"

@@ -15,6 +15,9 @@ from corevent.cli.flags import Command
 from corevent.display.safe import one_line, printable
 from corevent.errors import CoreventError, CoreventWarning
 
+SOME_UNREAD = 3
+"""The exit status of a command that skipped unreadable files, and did the rest."""
+
 
 class _Console(Console):
     def __init__(self, *, stderr: bool, quiet: bool = False) -> None:

@@ -41,6 +41,15 @@ _MENTION_FIELDS = attrgetter("start", "end", "text", "type", "realis", "chain", 
 _DOCUMENT_FIELDS = attrgetter("text", "mentions", "id", "annotated")
 
 
+class DefaultId(str):
+    """An id that the user did not choose, which a writer may change to keep it from repeating."""
+
+    __slots__ = ()
+
+
+_UNNAMED = DefaultId("text")
+
+
 @lru_cache(maxsize=4096)
 def label_key(label: str) -> str:
     """Reduce a label to what TAC compares: its ASCII letters and digits, in lower case."""
@@ -178,7 +187,7 @@ class Document:
         text: str,
         mentions: Iterable[Mention] = (),
         *,
-        id: str = "text",
+        id: str = _UNNAMED,
         annotated: Iterable[Span] | None = None,
         extra: Mapping[str, Any] | None = None,
         date: str | None = None,

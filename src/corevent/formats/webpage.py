@@ -1,7 +1,9 @@
 """A saved web page: its article, without the menus and comments around it."""
 
+import warnings
 from collections.abc import Iterator
 from datetime import datetime
+from functools import cache
 from typing import Any
 
 from corevent.document import Document
@@ -16,6 +18,12 @@ _DATES = {
     "min_date": datetime(1900, 1, 1),
     "max_date": datetime(2200, 1, 1),
 }
+# Of a short article, trafilatura suspects that it missed something, and takes these too.
+_MENUS = [
+    "//nav | //*[@role='navigation']",
+    "//*[self::header or self::footer or self::aside][not(ancestor::article)][not(.//article)][not(.//p[2])]",
+    "//*[@id='comments' or @class='comments'][not(.//h1)]",
+]
 
 
 def read(source: Source) -> Iterator[Document]:
@@ -24,8 +32,7 @@ def read(source: Source) -> Iterator[Document]:
 
 def article(markup: str, source: Source) -> Document:
     """Find the article in a page. Its text begins with the headline, if the page shows one."""
-    # Not imported above, since listing a folder imports the module of each file's format.
-    import trafilatura
+    trafilatura = _trafilatura()
 
     tree = html_tree.parse(markup)
     if source.options.skip_quotes:
@@ -33,7 +40,7 @@ def article(markup: str, source: Source) -> Document:
             quote.drop_tree()
     about = trafilatura.extract_metadata(tree, date_config=dict(_DATES))
     headline = _headline(tree, about.title or "")
-    found: Any = trafilatura.bare_extraction(tree, include_comments=False)
+    found = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_MENUS)
     text = html_tree.paragraphs(found.body) if found else ""
     if not text:
         text = html_tree.shown_text(tree)
@@ -44,6 +51,14 @@ def article(markup: str, source: Source) -> Document:
         text = f"{headline}\n\n{text}".lstrip()
     fields = {"title": headline or about.title, "url": about.url}
     return source.document(text, about.date, fields)
+
+
+@cache
+def _trafilatura() -> Any:
+    """Import it late, and without its warning of a proxy library that only its downloads need."""
+    with warnings.catch_warnings(action="ignore"):
+        import trafilatura
+    return trafilatura
 
 
 def _headline(tree: Any, title: str) -> str:

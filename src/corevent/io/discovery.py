@@ -2,6 +2,7 @@
 
 import os
 import re
+import stat
 from collections import Counter
 from collections.abc import Iterator
 from os import PathLike
@@ -52,6 +53,17 @@ def is_folder(path: Path) -> bool:
         problem = "there is no such file or folder" if missing else error.strerror
         raise InputError(str(path)[:300], f"{problem}. Check the name.") from None
     return path.is_dir()
+
+
+def identity(path: Path, stream: Any) -> tuple[int, int] | None:
+    """Tell which file or folder a name stands for, or for "-" the `stream`. None for a pipe or the like."""
+    try:
+        found = os.fstat(stream.fileno()) if path == STANDARD_STREAM else path.stat()
+    except (OSError, AttributeError, ValueError):
+        return None
+    is_stored = stat.S_ISREG(found.st_mode) or stat.S_ISDIR(found.st_mode)
+    # Some file systems number no files.
+    return (found.st_dev, found.st_ino or hash(path.resolve())) if is_stored else None
 
 
 def stem_of(path: Path) -> str:

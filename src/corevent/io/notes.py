@@ -1,9 +1,10 @@
 """Warnings that are counted over a whole corpus, and given once."""
 
+import re
 from collections import Counter
 from collections.abc import Sequence
 
-from corevent.errors import warn
+from corevent.errors import CoreventError, warn
 
 
 class Notes:
@@ -29,6 +30,27 @@ class Notes:
             first = "first " if count > 1 else ""
             warn(f"{what}: {count:,} ({first}in {self._first[what]})")
         self._counts.clear()
+
+
+class UnreadableFiles:
+    """The files that a run passes over. Each is warned of once, though it have an error on every line."""
+
+    def __init__(self) -> None:
+        self.count = 0
+        self._last = ""
+
+    def add(self, error: str) -> bool:
+        """Take note of an error, and say whether its file is new."""
+        file = re.split(r', (?:line \d|row \d|sheet ")', error)[0]
+        if is_new := file != self._last:
+            warn(f"skipped {error}")
+            self.count, self._last = self.count + 1, file
+        return is_new
+
+    def check(self, documents: int) -> None:
+        """Keep a run that read nothing from replacing an earlier output."""
+        if self.count and not documents:
+            raise CoreventError("none of the files could be read.")
 
 
 def some(names: Sequence[str], most: int = 5) -> str:

@@ -6,7 +6,11 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-_PAGE_NUMBER = re.compile(r"(?i)(?:(?:https?|file)://\S+ )?\W*(?:page )?\d{1,4}(?: ?(?:/|of) ?\d+)?[ \]–—-]*")
+# A page's number, or what a browser prints around a page: its address, and the hour before its title.
+_FURNITURE = re.compile(
+    r"(?i)(?:(?:https?|file)://\S+ |.*\bpage |\W*)\d{1,4}(?: ?(?:/|of) ?\d+)?[ \]–—-]*"
+    r"|[\d/.-]{6,10}, \d\d?:\d\d\b.*"
+)
 _ITEM = re.compile(r"[•◦▪●■‣*\uf0b7] ?|\d{1,2}[.)] ")
 _ENDED = re.compile(r"""[.!?:…]["'”’)\]]*$""")
 _WORD = re.compile(r"[^\W\d_]+(?:-[^\W\d_]+)*")
@@ -54,7 +58,7 @@ def _body(pages: list[list[Line]]) -> Iterator[Line]:
     for page, edge in zip(pages, edges, strict=True):
         for line in page:
             is_running = counts[key(line)] > max(1, len(pages) / 3) and not _ENDED.search(line.text)
-            if not (line in edge and line.in_margin and (is_running or _PAGE_NUMBER.fullmatch(line.text))):
+            if not (line in edge and line.in_margin and (is_running or _FURNITURE.fullmatch(line.text))):
                 yield line
 
 

@@ -2,13 +2,15 @@
 
 import os
 import re
+import sys
 from collections.abc import Iterable, Iterator
+from contextlib import closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
 from typing import Any, TextIO
 
-from corevent.document import Document
+from corevent.document import DefaultId, Document
 from corevent.errors import CoreventError, warn
 from corevent.formats import registry
 from corevent.formats.registry.layers import LAYERS, TEXT_MISSING
@@ -16,10 +18,16 @@ from corevent.formats.registry.options import WriteOptions
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.selection import select
 from corevent.io.atomic import staged_folder
-from corevent.io.discovery import STANDARD_STREAM, as_path
-from corevent.io.notes import some
+from corevent.io.discovery import STANDARD_STREAM, as_path, identity
+from corevent.io.notes import Notes, shorten, some
 from corevent.io.output import is_device, text_stream
+from corevent.io.seen import SeenIds
 
+# The other formats number repeated ids themselves, or do not need them.
+_REPEATED = {
+    "jsonl": "documents repeat an id, so reading them back needs --allow-repeated-ids",
+    "csv": "documents repeat an id, so their rows cannot be told apart",
+}
 _SURROGATE = re.compile("[\ud800-\udfff]")
 
 
@@ -41,9 +49,10 @@ def write(
         _write_stream(documents, target, format or "jsonl", options)
         return
     name = check_target(target, format=format)
+    check_rows(name, chosen.rows)
     writer, path = registry.module(name), as_path(target)
     output = Output(path.name.lower() + (".tsv" if str(format).lower() == "tsv" else ""), chosen)
-    watched = _watch(select(_checked(documents), **options), name, output)
+    watched = _watch(select(_distinct(_checked(documents), name), **options), name, output)
     try:
         if name == "brat":
             with staged_folder(path, merge=True) as folder:
@@ -95,13 +104,20 @@ def check_target(
     try:
         name = _format_of(path, os.fspath(target)) if format is None else registry.usual_name(format, "write")
         problem = _folder_problem(path) if name == "brat" else _file_problem(path)
-        if problem is None and not is_device(path) and path.exists():
-            problem = _overwriting(path.resolve(), inputs)
+        problem = problem or _overwriting(path, inputs)
     except OSError as error:
         problem = f"cannot write it: {error.strerror}. Choose another place."
     if problem is not None:
         raise CoreventError(f"{'standard output' if path == STANDARD_STREAM else path}: {problem}")
     return name
+
+
+def check_rows(format: str | None, rows: str | None) -> None:
+    """Refuse a choice of rows for an output that has none."""
+    if format != "csv" and rows not in (None, WriteOptions.rows):
+        raise CoreventError(
+            f"--rows {rows} is only for a table. End the output's name in .csv or .tsv, or pass --to csv."
+        )
 
 
 def _format_of(path: Path, typed: str) -> str:
@@ -142,9 +158,16 @@ def _folder_problem(path: Path) -> str | None:
 
 
 def _overwriting(path: Path, inputs: Iterable[str | PathLike[str]]) -> str | None:
+    """Compare the files themselves: a link, or the shell's < or >, gives one a second name."""
+    if (target := identity(path, sys.stdout)) is None:
+        return None
     for given in map(Path, inputs):
-        if given != STANDARD_STREAM and path in (resolved := given.resolve(), resolved.parent):
-            return f"writing here would replace the input {given}. Choose another name for the output."
+        is_piped = given == STANDARD_STREAM
+        if identity(given, sys.stdin) == target or (
+            not is_piped and path.resolve() == given.resolve().parent
+        ):
+            name = "the file on standard input" if is_piped else f"the input {given}"
+            return f"writing here would replace {name}. Choose another name for the output."
     return None
 
 
@@ -157,6 +180,21 @@ def _checked(documents: Any) -> Iterator[Document]:
         if not isinstance(document, Document):
             raise CoreventError(f"write takes corevent.Document objects, not {type(document).__name__}")
         yield document
+
+
+def _distinct(documents: Iterable[Document], format: str) -> Iterator[Document]:
+    """Number the ids that nobody chose, where they repeat. A user's own are kept, and warned of."""
+    repeats, kept = 0, Notes()
+    with closing(SeenIds()) as seen:
+        for document in documents:
+            id = document.id
+            while not (is_new := seen.add(id)) and isinstance(document.id, DefaultId):
+                repeats += 1
+                id = f"{document.id}-{repeats}"
+            if not is_new and format in _REPEATED:
+                kept.add(_REPEATED[format], f'"{shorten(id)}"')
+            yield document if id == document.id else replace(document, id=id)
+    kept.flush()
 
 
 def _watch(documents: Iterable[Document], name: str, output: Output) -> Iterator[Document]:
