@@ -63,6 +63,8 @@ def test_one_article_saved_in_each_kind_gives_the_same_events(folder, extractor)
     expected = extractor(STORY)
     assert len(expected.mentions) > 8
     assert [(each.text, each.mentions) for each in found] == [(STORY, expected.mentions)] * len(KINDS)
+    undated = [each.id for each in found if each.date != "2024-03-07"]
+    assert undated == ["story.docx", "story.pdf", "story.txt"]
 
 
 @pytest.mark.parametrize("kind", [*BINARY, "html", "eml", "mbox"])
@@ -176,6 +178,30 @@ class TestTables:
             ("a:2", "", {"tags": [], "seen": None}),
         ]
 
+    @pytest.mark.parametrize("kind", ["xlsx", "ods", "parquet"])
+    def test_the_date_column_is_chosen_as_in_csv(self, folder, kind):
+        assert corevent.read(folder / f"story.{kind}", date_field="date")[0].date == "2024-03-07"
+        with pytest.raises(CoreventError, match=r'no "sent" field.*--date-field'):
+            corevent.read(folder / f"story.{kind}", date_field="sent")
+
+    @pytest.mark.parametrize("kind", ["jsonl", "parquet"])
+    def test_nested_fields_are_named_by_their_paths(self, tmp_path, kind):
+        import pyarrow.parquet
+
+        record = {
+            "data": {"Text": "It sank.", "lang": "en"},
+            "m.k": {"id": 7},
+            "seen": [{"on": "7 March 2024"}],
+        }
+        path = save(tmp_path / f"a.{kind}", json.dumps(record))
+        if kind == "parquet":
+            pyarrow.parquet.write_table(pyarrow.Table.from_pylist([record]), path)
+        [document] = corevent.read(path, text_field="data.text", id_field="m.k.id", date_field="seen.0.on")
+        assert (document.text, document.id, document.date) == ("It sank.", "7", "2024-03-07")
+        assert document.extra == {"data": {"lang": "en"}, "seen": record["seen"]}
+        with pytest.raises(CoreventError, match=r"The keys are: data\.Text, data\.lang, m\.k\.id, seen\."):
+            corevent.read(path, text_field="data.body")
+
     def test_parquet_names_its_extra(self, folder, monkeypatch):
         monkeypatch.setitem(sys.modules, "pyarrow.parquet", None)
         with pytest.raises(CoreventError, match=r'pip install "\.\[parquet\]"'):
@@ -202,6 +228,10 @@ class TestPages:
         whole.add_related(b"GIF", "image", "gif")
         save(tmp_path / "b.mhtml", whole.as_bytes())
         assert texts(tmp_path) == [STORY, STORY]
+
+    def test_a_page_that_declares_no_date_has_none(self, tmp_path):
+        markup = saving.page(PARAGRAPHS).replace("2024-03-07T23:30:00-05:00", "")
+        assert corevent.read(save(tmp_path / "a.html", markup))[0].date is None
 
     def test_a_page_with_no_text_says_so(self, tmp_path):
         with pytest.raises(CoreventError, match="shows no text"):

@@ -21,7 +21,7 @@ from corevent.formats.registry.layers import LAYERS
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.source import Source
-from corevent.io.fields import find_field, free_name
+from corevent.io.fields import find_keys, free_name, paths, value_at, without
 from corevent.io.json_records import Record, read_records, whole
 from corevent.io.notes import shorten, some
 from corevent.values.dates import own_date
@@ -53,17 +53,20 @@ def from_record(
     record: Record, default_id: str = "text", *, options: ReadOptions = _DEFAULTS, annotations: bool = True
 ) -> Document:
     """Make a document of a JSON object."""
-    extra = dict(record)
-    text_key, id_key = _key(extra, options.text_field, "text"), _key(extra, options.id_field, "id")
-    if text_key is None:
+    text_keys, id_keys = (
+        find_keys(record, options.text_field or "text"),
+        find_keys(record, options.id_field or "id"),
+    )
+    if text_keys is None:
         raise _missing(record, options.text_field or "text", "--text-field")
-    if id_key is None and options.id_field is not None:
+    if id_keys is None and options.id_field is not None:
         raise _missing(record, options.id_field, "--id-field")
-    text, id = record[text_key], _id(record.get(id_key or "id"), default_id)
+    text, id = value_at(record, text_keys), _id(id_keys and value_at(record, id_keys), default_id)
     if not isinstance(text, str):
-        raise CoreventError(f'"{text_key}" must be a string, not {_shown(text)}')
-    extra.pop(text_key)
-    extra.pop(id_key or "id", None)
+        raise CoreventError(f'"{options.text_field or text_keys[0]}" must be a string, not {_shown(text)}')
+    extra = without(record, text_keys)
+    if id_keys and id_keys != text_keys:
+        extra = without(extra, id_keys)
     mentions, annotated = extra.pop("mentions", None), whole(extra.pop("annotated", None))
     made = partial(
         Document, text, id=id, extra=extra, date=own_date(extra), story=claim(extra, "story", _name)
@@ -119,13 +122,8 @@ def to_line(document: Document) -> str:
     return line + "\n"
 
 
-def _key(record: Record, chosen: str | None, usual: str) -> str | None:
-    name = chosen or usual
-    return name if name in record else find_field(record, name)
-
-
 def _missing(record: Record, key: str, flag: str) -> CoreventError:
-    keys = some(list(record), 20) or "none"
+    keys = some(paths(record), 20) or "none"
     return CoreventError(f'there is no "{key}" key. The keys are: {keys}. Name the right one with {flag}.')
 
 

@@ -5,12 +5,12 @@ from dataclasses import replace
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.formats.registry.source import Source
-from corevent.io.fields import find_field
+from corevent.io.fields import find_field, find_keys, paths, value_at
 from corevent.io.notes import shorten, some
 from corevent.values.dates import AmbiguousDateError, document_date, own_date
 
 # The formats whose fields the user names.
-_WITH_FIELDS = ("csv", "jsonl")
+_WITH_FIELDS = ("csv", "jsonl", "parquet", "spreadsheet")
 _AMBIGUOUS = (
     "dates that could be day-first or month-first, and were not used "
     "(write them as year-month-day, such as 2024-03-07)"
@@ -24,11 +24,11 @@ def dated(document: Document, source: Source, format: str) -> Document:
         extra = dict(document.extra)
         if day := own_date(extra):
             document = replace(document, date=day, extra=extra)
-    if chosen is not None and (key := find_field(map(str, document.extra), chosen)) is not None:
-        raw = document.extra[key]
+    if chosen is not None and (keys := find_keys(document.extra, chosen)) is not None:
+        raw = value_at(document.extra, keys)
         return document if raw is None or not str(raw).strip() else replace(document, date=document_date(raw))
     if chosen is not None and format in _WITH_FIELDS:
-        others = some(list(document.extra), 40) or "none"
+        others = some(paths(document.extra), 40) or "none"
         raise CoreventError(
             f'there is no "{chosen}" field. The other fields are: {others}. Name the right one with --date-field.'
         )

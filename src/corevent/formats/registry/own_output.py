@@ -18,7 +18,7 @@ from corevent.io.discovery import stem_of
 _SUMMARY = re.compile(r"\A\W*(?:id\W+triggers\W+type\W+realis|event\W+story\W+date\W+type\W+realis\W+what)\W")
 _UNREADABLE = {"csv": _SUMMARY, "webpage": re.compile(r'<body class="corevent\b')}
 _MENTIONS = re.compile(r"\W*id\W+trigger\W+type\W+realis\W")
-_JSONL = re.compile(r'\{"id": "(?:[^"\\]|\\.)*+", "(?:text|date|story)": ')
+_JSONL = re.compile(r'\{"id": "(?:[^"\\]|\\.)*+", "text": ')
 _ONE_A_FILE = {"text", "markup", "webpage", "pdf", "docx"}
 _ENOUGH = 20
 

@@ -5,8 +5,10 @@ from pathlib import Path
 from typing import Any
 
 from corevent.document import Document
+from corevent.errors import CoreventError
 from corevent.formats.registry.options import ReadOptions
 from corevent.io.source import TextFile
+from corevent.values.dates import document_date
 
 
 @dataclass(eq=False)
@@ -25,9 +27,13 @@ class Source(TextFile):
         self, text: str, date: str | None = None, fields: dict[str, Any] | None = None, id: str = ""
     ) -> Document:
         """Make the document of an article, with what the file says of it."""
-        return Document(
-            text, id=id or self.stem, extra={name: value for name, value in (fields or {}).items() if value}
-        )
+        day = None
+        try:
+            day = document_date(date) if date else None
+        except CoreventError:
+            self.notes.add("dates that could not be understood were not used", self.name)
+        extra = {name: value for name, value in (fields or {}).items() if value}
+        return Document(text, id=id or self.stem, date=day, extra=extra)
 
     def open(self, path: Path) -> "Source":
         """Open another file that this one refers to, such as its source text."""

@@ -76,6 +76,7 @@ def _write_stream(
     documents: Iterable[Document], stream: TextIO, format: str, options: dict[str, Any]
 ) -> None:
     name = registry.usual_name(format, "write")
+    check_rows(name, options.get("rows"))
     if name == "brat":
         raise CoreventError("brat is written as a folder of files. Name a folder, not a stream.")
     try:
@@ -85,7 +86,9 @@ def _write_stream(
             f'write needs a text stream that is open for writing, as from open(name, "w"): {error}'
         ) from None
     output = Output("-.tsv" if format.lower() == "tsv" else "-", WriteOptions.of(options), stream)
-    registry.module(name).write(_watch(select(_checked(documents), **options), name, output), output)
+    registry.module(name).write(
+        _watch(select(_distinct(_checked(documents), name), **options), name, output), output
+    )
     _warn_of_losses(name, output)
 
 
