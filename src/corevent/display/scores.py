@@ -20,6 +20,12 @@ _LABELS = {
     for layer in ("type", "realis")
     for name, spelt in (("accuracy", "accuracy"), ("macro_f1", "macro F1"))
 }
+_ARGUMENTS = {
+    "exact": "role + span",
+    "overlap": "role + overlap",
+    "matched_triggers": "the same, right triggers",
+    "plain_roles": "plain roles",
+}
 _PARTS = {
     "exact": ("Exact spans", _MAPPINGS),
     "nuggets": ("TAC nuggets, micro", _MAPPINGS),
@@ -27,10 +33,14 @@ _PARTS = {
     "labels": ("Labels, on exact spans", _LABELS),
     "coreference": ("Coreference, by span", _METRICS | {"conll": "CoNLL"}),
     "tac_coreference": ("TAC coreference", _METRICS | {"average": "TAC average"}),
+    "arguments": ("Arguments", _ARGUMENTS),
+    "relations": ("Relations", {"order": "order of gold's pairs", "macro_f1": "mean of the kinds"}),
+    "salience": ("Salience", {"main": "main mentions"}),
 }
 _SCORE = ("Precision", "Recall", "F1")
 _GUTTER = "  "
 _LEVEL = 0.05
+_WIDEST, _MOST_ROWS = 40, 30
 
 
 class Printer:
@@ -69,7 +79,7 @@ def show_scores(result: Result, console: Console) -> None:
         if rows := list(_score_rows(result, part, names, intervals)):
             columns = ("", "", "%") if part == "labels" else _SCORE
             tables.append([[title, *columns, *(["95% interval"] if intervals else [])], *rows])
-    printer.tables(*tables)
+    printer.tables(*tables, *_breakdowns(result, printer))
     printer.note(" ".join(_footnotes(result)), "dim")
 
 
@@ -116,6 +126,15 @@ def _score_rows(
             yield [label, *cells]
 
 
+def _breakdowns(result: Result, printer: Printer) -> Iterator[list[list[str]]]:
+    roles = {role: row["overlap"] for role, row in (result["arguments"] or {}).get("by_role", {}).items()}
+    kinds = (result["relations"] or {}).get("by_kind", {})
+    for title, scores in (("Roles, by overlap", roles), ("Kinds of relation", kinds)):
+        if scores:
+            rows = [[printer.clean(name)[:_WIDEST], *figures(score)] for name, score in scores.items()]
+            yield [[title, *_SCORE], *rows[:_MOST_ROWS]]
+
+
 def _comparison_row(label: str, row: Mapping[str, float]) -> list[str]:
     p = row["p_value"]
     return [
@@ -133,6 +152,9 @@ def _footnotes(result: Result) -> Iterator[str]:
     yield "TAC nuggets give partial credit for overlap."
     if result["coreference"]:
         yield "Coreference counts lone mentions, and is truncated as the reference scorer prints it."
+    for layer, name, what in (("arguments", "by_role", "roles"), ("relations", "by_kind", "kinds")):
+        if (listed := len((result[layer] or {}).get(name, ()))) > _MOST_ROWS:
+            yield f"{_MOST_ROWS} of {listed:,} {what} are shown; --json has them all."
     labels = result["labels"]
     layers = {"types": labels["type"], "realis": labels["realis"], "chains": result["coreference"]}
     if absent := [name for name, scored in layers.items() if scored is None]:

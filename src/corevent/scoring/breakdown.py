@@ -5,10 +5,9 @@ from collections.abc import Sequence
 from typing import Any
 
 from corevent.scoring.alignment import Alignment
-from corevent.scoring.counts import Counts
+from corevent.scoring.counts import Counts, Tally, percent
 from corevent.scoring.nuggets import NOT_ANNOTATED, NULL_TYPE, Nugget, agree
 from corevent.scoring.settings import MAPPINGS
-from corevent.scoring.tally import Tally, percent
 
 NONE = "none"
 _UNSPELT = {NOT_ANNOTATED: "NOT_ANNOTATED", NULL_TYPE: "Event"}

@@ -31,6 +31,15 @@ class Score(NamedTuple):
     f1: float
 
 
+Tally = dict[tuple[str, str], Counts]
+"""Counts by part of the result and name within it, such as ("exact", "plain")."""
+
+
+def percent(score: Score, scale: float = 100) -> dict[str, float]:
+    """Write a score as the result holds it."""
+    return {"precision": scale * score.precision, "recall": scale * score.recall, "f1": scale * score.f1}
+
+
 def in_order(values: Iterable[float]) -> float:
     """Add values up in the order given, as the official scorers do (`sum` would round differently)."""
     return reduce(operator.add, values, 0.0)

@@ -11,6 +11,8 @@ from corevent.errors import CoreventError, warn
 from corevent.formats import read
 from corevent.scoring import breakdown, tally
 from corevent.scoring.alignment import Alignment, align
+from corevent.scoring.counts import Tally
+from corevent.scoring.layers import Layers
 from corevent.scoring.mistakes import mistakes
 from corevent.scoring.nuggets import nugget
 from corevent.scoring.pairing import Pairing, pair
@@ -38,16 +40,20 @@ def score(
 
     `by_type`, `confusion`, `by_document`, `errors` and `intervals` each add a key of that name. `truncate`
     cuts coreference figures to two decimals, as the reference scorer prints them. The `options` are
-    `only_type`, `coref_mapping`, `coref_threshold` and `evmeval`, and for intervals `samples` and `seed`.
+    `only_type`, `plain_roles`, `coref_mapping`, `coref_threshold` and `evmeval`, and for intervals `samples`
+    and `seed`.
     """
     settings, key = _settings(options), _documents(gold, "gold")
     _check_types(key, settings)
     pairing = pair(key, _documents(predicted, "predicted"))
     pairing.warn_of_mismatches()
     corpus = _align(pairing, settings)
-    annotated, tallies = tally.layers(corpus), list(map(tally.count, corpus))
-    measure = partial(tally.figures, annotated=annotated, rules=settings.rules)
-    result = measure(tally.total(tallies), printed=truncate)
+    annotated, layers = tally.layers(corpus), Layers(corpus)
+    tallies = [tally.count(document) | layers.count(document) for document in corpus]
+    measure = partial(_figures, annotated=annotated, layers=layers, settings=settings)
+    totals = tally.total(tallies)
+    result = measure(totals, printed=truncate)
+    layers.add_breakdowns(result, totals)
     result["mentions"] = {
         "gold": sum(len(document.gold) for document in corpus),
         "predicted": sum(len(document.predicted) for document in corpus),
@@ -92,16 +98,17 @@ def compare(gold: Corpus, first: Corpus, second: Corpus, **options: Any) -> dict
         pairing = pair(key, _documents(predicted, name))
         pairing.warn_of_mismatches(f"the {name} system's predictions")
         corpus = _align(pairing, settings)
-        tallies.append(list(map(tally.count, corpus)))
-    measure = partial(tally.figures, annotated=tally.layers(corpus), rules=settings.rules)
+        layers = Layers(corpus)
+        tallies.append([tally.count(document) | layers.count(document) for document in corpus])
+    measure = partial(_figures, annotated=tally.layers(corpus), layers=layers, settings=settings)
     return paired_test(tallies[0], tallies[1], measure, settings)
 
 
 def headline(gold: Iterable[Document], predicted: Iterable[Document]) -> dict[str, float]:
     """Return the few figures by which training chooses a model. Documents are paired by position.
 
-    `span_f1` is always there. `type_accuracy`, `realis_accuracy`, `realis_macro_f1`, `conll` and `blanc`
-    are there where gold has their layer.
+    `span_f1` is always there. `type_accuracy`, `realis_accuracy`, `realis_macro_f1`, `conll`, `blanc`,
+    `argument_f1`, `relation_f1` and `salience_f1` are there where gold has their layer.
     """
     settings = Settings()
     corpus = align(list(zip(gold, predicted, strict=True)), settings)
@@ -115,7 +122,13 @@ def headline(gold: Iterable[Document], predicted: Iterable[Document]) -> dict[st
         found |= {"realis_accuracy": labels["accuracy"], "realis_macro_f1": labels["macro_f1"]}
     if chains := result["coreference"]:
         found |= {"conll": chains["conll"], "blanc": chains["blanc"]["f1"]}
-    return found
+    return found | Layers(corpus).headline()
+
+
+def _figures(
+    totals: Tally, *, annotated: set[str], layers: Layers, settings: Settings, printed: bool = False
+) -> dict[str, Any]:
+    return tally.figures(totals, annotated, settings.rules, printed=printed) | layers.figures(totals)
 
 
 def _settings(options: dict[str, Any]) -> Settings:

@@ -8,9 +8,8 @@ from numpy.typing import NDArray
 from scipy.sparse import csr_matrix
 
 from corevent.errors import warn
-from corevent.scoring.counts import Counts
+from corevent.scoring.counts import Counts, Tally
 from corevent.scoring.settings import Settings
-from corevent.scoring.tally import Tally
 
 Measure = Callable[[Tally], Mapping[str, Any]]
 Vector = NDArray[np.float64]

@@ -38,6 +38,9 @@ class Settings(Options):
     """The options that `score` and `compare` share."""
 
     only_type: tuple[str, ...] = option((), "Score only mentions of these types, on both sides.")
+    plain_roles: bool = option(
+        False, "Also score Agent, Patient and the other plain roles against those of ACE, M2E2 or WikiEvents."
+    )
     coref_mapping: str = option(
         "type",
         "What must agree, besides the span, for TAC coreference to align two mentions.",

@@ -9,12 +9,9 @@ from typing import Any
 
 from corevent.scoring.alignment import Alignment
 from corevent.scoring.coreference import METRICS, Overlap, blanc
-from corevent.scoring.counts import Counts, Score, add, in_order
+from corevent.scoring.counts import Counts, Score, Tally, add, in_order, percent
 from corevent.scoring.nuggets import NOT_ANNOTATED, agree
 from corevent.scoring.settings import MAPPINGS, Rules
-
-Tally = dict[tuple[str, str], Counts]
-"""Counts by part of the result and name within it, such as ("exact", "plain")."""
 
 LABELS = ("type", "realis")
 _NOTHING = Counts()
@@ -75,11 +72,6 @@ def figures(totals: Tally, annotated: set[str], rules: Rules, *, printed: bool =
     for part in ("coreference", "tac_coreference"):
         result[part] = _chain_figures(totals, part, rules, printed) if "chain" in annotated else None
     return result
-
-
-def percent(score: Score, scale: float = 100) -> dict[str, float]:
-    """Write a score as the result holds it."""
-    return {"precision": scale * score.precision, "recall": scale * score.recall, "f1": scale * score.f1}
 
 
 def truncate(ratio: float) -> float:
