@@ -46,6 +46,9 @@ def sections(manifest: Manifest) -> dict[str, dict[str, str]]:
             "types": ", ".join(types) or "not predicted",
             "realis": ", ".join(manifest.realis) or "not predicted",
             "chains": "predicted" if manifest.chains else "not learnt",
+            "roles": ", ".join(manifest.roles) or "not predicted",
+            "relations": ", ".join(manifest.relations) or "not predicted",
+            "salience": "predicted" if manifest.salience else "not predicted",
         }
         | manifest.resources,
         "Types": types,

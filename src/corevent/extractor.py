@@ -2,6 +2,7 @@
 
 import sys
 from collections.abc import Iterable, Iterator, Mapping
+from dataclasses import dataclass, replace
 from functools import partial
 from multiprocessing import parent_process
 from numbers import Real
@@ -9,13 +10,18 @@ from os import PathLike
 from typing import Any
 
 from corevent import store, systems
-from corevent.document import DefaultId, Document, require_text
+from corevent.document import DefaultId, Document, main_events, require_text
 from corevent.errors import CoreventError
 from corevent.model import Manifest, Model
 from corevent.systems import Request
 from corevent.text.language import ForeignTexts
+from corevent.values.dates import document_date
+from corevent.values.filling import with_values
 
 DEVICES = ("cpu", "cuda")
+OPTIONAL_LAYERS = ("arguments", "values", "salience", "relations")
+
+Layers = str | Iterable[str]
 
 # A batch ends at either bound, so that `pipe` reads only a little ahead of its consumer.
 _BATCH_DOCUMENTS = 32
@@ -28,6 +34,9 @@ class Extractor:
     Threads may share an extractor, and it can be pickled for another process.
     """
 
+    main: bool = False
+    without: frozenset[str] = frozenset()
+
     def __init__(
         self,
         model: Model,
@@ -36,8 +45,12 @@ class Extractor:
         threshold: float | None = None,
         device: str = "cpu",
         threads: int | None = None,
+        main: bool = False,
+        without: Layers = (),
     ) -> None:
         _check(model.manifest, types, threshold)
+        self.main, self.without = main, _layers(without)
+        _check_main(model.manifest, main, self.without)
         if device not in DEVICES:
             raise CoreventError(f"the device must be {' or '.join(DEVICES)}, not {device!r}")
         if threads is not None and not (isinstance(threads, int) and threads >= 1):
@@ -64,10 +77,20 @@ class Extractor:
         keep_labels: bool = False,
         types: str | None = None,
         threshold: float | None = None,
+        date: object = None,
+        main: bool | None = None,
+        without: Layers | None = None,
     ) -> Document:
         """Return one text or document with its events. The options are those of `pipe`."""
         [document] = self.pipe(
-            [text], keep_mentions=keep_mentions, keep_labels=keep_labels, types=types, threshold=threshold
+            [text],
+            keep_mentions=keep_mentions,
+            keep_labels=keep_labels,
+            types=types,
+            threshold=threshold,
+            date=date,
+            main=main,
+            without=without,
         )
         return document
 
@@ -79,20 +102,26 @@ class Extractor:
         keep_labels: bool = False,
         types: str | None = None,
         threshold: float | None = None,
+        date: object = None,
+        main: bool | None = None,
+        without: Layers | None = None,
     ) -> Iterator[Document]:
         """Yield each text or document with its events, lazily and in order.
 
-        `types` and `threshold` replace the extractor's own, for this call.
+        `types`, `threshold`, `main` and `without` replace the extractor's own, for this call.
+        `date`, in any usual spelling, is the day of writing, in place of each document's own.
         A document's own mentions are ignored, unless `keep_mentions` keeps their spans, or
         `keep_labels` their spans, types and realis. A plain string's id is its position.
         A pandas Series gives a Series of documents with the same index.
         """
         _check(self.manifest, types, threshold)
+        choices = Choices.of(self, date=date, main=main, without=without)
         request = Request(
             types=types or self.types,
             threshold=self.threshold if threshold is None else threshold,
             keep_mentions=keep_mentions or keep_labels,
             keep_labels=keep_labels,
+            without=choices.without,
             # In a worker process, the other cores are its siblings'.
             threads=self.threads or (1 if parent_process() else systems.usable_cores()),
         )
@@ -100,7 +129,7 @@ class Extractor:
         if pandas and isinstance(texts, pandas.Series | pandas.DataFrame):
             from corevent.series import pipe_series
 
-            return pipe_series(texts, partial(self._annotate, request=request))
+            return pipe_series(texts, partial(self._annotate, request=request, choices=choices))
         if isinstance(texts, Mapping):
             raise CoreventError(
                 "pipe takes a list, and would read only a dict's keys. "
@@ -110,7 +139,7 @@ class Extractor:
             raise CoreventError(
                 "pipe takes a list of texts or documents. For one, call the extractor itself."
             )
-        return self._annotate(texts, request)
+        return self._annotate(texts, request, choices)
 
     def save(self, folder: str | PathLike[str]) -> None:
         """Write the model and its card as a folder that `corevent.load` opens."""
@@ -118,19 +147,54 @@ class Extractor:
 
     def __reduce__(self) -> tuple[Any, ...]:
         return partial(
-            Extractor, types=self.types, threshold=self.threshold, device=self.device, threads=self.threads
+            Extractor,
+            types=self.types,
+            threshold=self.threshold,
+            device=self.device,
+            threads=self.threads,
+            main=self.main,
+            without=self.without,
         ), (self.model,)
 
     def __repr__(self) -> str:
         return f"Extractor(system={self.manifest.system!r}, types={self.types!r}, threshold={self.threshold})"
 
-    def _annotate(self, texts: Iterable[str | Document], request: Request) -> Iterator[Document]:
+    def _annotate(
+        self, texts: Iterable[str | Document], request: Request, choices: "Choices"
+    ) -> Iterator[Document]:
         foreign = ForeignTexts()
         for batch in _batches(texts):
             for document in batch:
                 foreign.add(document)
-            yield from self._system.annotate(batch, request)
+            dated = [replace(document, date=choices.date) for document in batch] if choices.date else batch
+            yield from map(choices.finish, dated, self._system.annotate(dated, request))
         foreign.warn()
+
+
+@dataclass(frozen=True)
+class Choices:
+    """The options that apply alike to every system, checked."""
+
+    date: str | None = None
+    main: bool = False
+    without: frozenset[str] = frozenset()
+
+    @classmethod
+    def of(
+        cls, extractor: Extractor, *, date: object, main: bool | None, without: Layers | None
+    ) -> "Choices":
+        """Take a call's options, or where they are None the extractor's."""
+        main = extractor.main if main is None else main
+        layers = extractor.without if without is None else _layers(without)
+        _check_main(extractor.manifest, main, layers)
+        return cls(None if date is None else document_date(date), main, layers)
+
+    def finish(self, given: Document, found: Document) -> Document:
+        """Keep the main events if only those are wanted, and give the predicted arguments their values."""
+        found = main_events(found) if self.main else found
+        if "values" in self.without or not any(mention.arguments for mention in found.mentions):
+            return found
+        return with_values(found, kept={id(mention.arguments) for mention in given.mentions})
 
 
 def load(
@@ -141,11 +205,15 @@ def load(
     revision: str | None = None,
     device: str = "cpu",
     threads: int | None = None,
+    main: bool = False,
+    without: Layers = (),
 ) -> Extractor:
     """Open the embedded model, a model's folder, or a Hugging Face repository at some `revision`.
 
     `types` names one of the model's type inventories, and `threshold` is the least score of a mention.
     `threads` bounds the cores used: by default all of them, or one in a worker process.
+    `main` keeps only the events that a text is about. `without` switches off "arguments", "values",
+    "salience" or "relations".
     """
     return Extractor(
         store.open_model(model, revision=revision),
@@ -153,6 +221,8 @@ def load(
         threshold=threshold,
         device=device,
         threads=threads,
+        main=main,
+        without=without,
     )
 
 
@@ -162,6 +232,26 @@ def _check(manifest: Manifest, types: str | None, threshold: float | None) -> No
         raise CoreventError(f"this model has no type inventory {types!r}. {has}")
     if threshold is not None and not (isinstance(threshold, Real) and 0 <= threshold <= 1):
         raise CoreventError(f"the threshold must be a number from 0 to 1, not {threshold!r}")
+
+
+def _layers(given: Layers | None) -> frozenset[str]:
+    items = list(given) if isinstance(given, Iterable) and not isinstance(given, str) else [given or ""]
+    names = {name.strip().lower() for item in items for name in str(item).split(",")} - {""}
+    if unknown := sorted(names.difference(OPTIONAL_LAYERS)):
+        raise CoreventError(
+            f"there is no layer {unknown[0]!r} to go without. Choose from: {', '.join(OPTIONAL_LAYERS)}"
+        )
+    return frozenset(names)
+
+
+def _check_main(manifest: Manifest, main: bool, without: frozenset[str]) -> None:
+    if main and not manifest.salience:
+        raise CoreventError(
+            "this model does not predict salience, so it cannot tell the main events. "
+            "Leave out --main (main= in Python), or use a model that was trained on salience."
+        )
+    if main and "salience" in without:
+        raise CoreventError("the main events are chosen by salience, so --main cannot go --without salience.")
 
 
 def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:

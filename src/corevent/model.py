@@ -35,6 +35,11 @@ class Manifest:
     versions: dict[str, str] = field(default_factory=dict)
     """The libraries that trained it."""
     format_version: int = FORMAT_VERSION
+    roles: list[str] = field(default_factory=list)
+    """Empty when the model predicts no arguments."""
+    relations: list[str] = field(default_factory=list)
+    """The kinds of relation that it predicts."""
+    salience: bool = False
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Give their defaults to the fields that an older pickle lacks."""

@@ -1,5 +1,6 @@
 """Training a model with any of the systems."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
@@ -9,6 +10,7 @@ from corevent import systems
 from corevent.document import Document, label_key, require_text
 from corevent.errors import CoreventError
 from corevent.extractor import Extractor
+from corevent.io.notes import some
 from corevent.model import Model
 from corevent.progress import Progress
 from corevent.systems.corpus import annotated_mentions, hold_out, label_counts, layer_counts
@@ -45,7 +47,7 @@ def train(
     else:
         held = _corpus(dev, "dev")
     _check_labels(corpus + held)
-    _describe(corpus, held, progress)
+    _describe(corpus, held, system, progress)
     model = systems.part(system, "training").train(corpus, held, settings, seed=seed, progress=progress)
     manifest = replace(
         model.manifest,
@@ -107,7 +109,22 @@ def _letters(label: str) -> str:
     return "".join(filter(str.isalnum, normalize("NFC", label.casefold()))) or label
 
 
-def _describe(corpus: Sequence[Document], dev: Sequence[Document], progress: Progress) -> None:
+def _describe_upper_layers(corpus: Sequence[Document], system: str, progress: Progress) -> None:
+    """Most corpora have no arguments, relations or salience, so these are named only where they are."""
+    mentions = list(annotated_mentions(corpus))
+    layers = {
+        "arguments": Counter(each.role for mention in mentions for each in mention.arguments or ()),
+        "relations": Counter(each.kind for document in corpus for each in document.relations or ()),
+        "salience": Counter("mentions" for mention in mentions if mention.salience is not None),
+    }
+    for layer, counts in layers.items():
+        if counts:
+            listed = some([f"{count:,} {label}" for label, count in counts.most_common()], 20)
+            unlearnt = "" if system == "neural" else f" (the {system} system does not learn these)"
+            progress.note(f"  {layer}: {listed}{unlearnt}")
+
+
+def _describe(corpus: Sequence[Document], dev: Sequence[Document], system: str, progress: Progress) -> None:
     counts = layer_counts(corpus)
     progress.note(f"Training on {counts['documents']:,} documents with {counts['mentions']:,} mentions.")
     layers = {
@@ -120,6 +137,7 @@ def _describe(corpus: Sequence[Document], dev: Sequence[Document], progress: Pro
     for layer, labels in layers.items():
         listed = ", ".join(f"{count:,} {label}" for label, count in labels.items())
         progress.note(f"  {layer}: {listed or 'none annotated, so none will be predicted'}")
+    _describe_upper_layers(corpus, system, progress)
     for layer in ("type", "realis"):
         known = set(map(label_key, _labels(corpus, layer)))
         if unseen := [label for label in label_counts(_labels(dev, layer)) if label_key(label) not in known]:

@@ -9,7 +9,7 @@ from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
-from corevent.extractor import Extractor
+from corevent.extractor import Choices, Extractor
 from corevent.fingerprints import serialise
 from corevent.formats import Records, WriteOptions
 from corevent.formats.jsonl import to_line
@@ -54,6 +54,7 @@ class Annotator:
     keep_labels: bool
     writing: WriteOptions
     skip: Skipped
+    choices: Choices = field(default_factory=Choices)
 
     def __call__(self, chunk: Chunk) -> Finished:
         annotated = self._annotate([record for record in chunk.records if isinstance(record, Document)])
@@ -72,10 +73,14 @@ class Annotator:
         return Finished(len(done), digest(done), _count(documents), skipped, lines, chunk.share, error)
 
     def _annotate(self, documents: list[Document]) -> Iterator[Record]:
-        keep: dict[str, Any] = {"keep_mentions": self.keep_mentions, "keep_labels": self.keep_labels}
+        options: dict[str, Any] = {
+            "keep_mentions": self.keep_mentions,
+            "keep_labels": self.keep_labels,
+            **vars(self.choices),
+        }
         try:
             # Not run to its end, where it would warn of other languages once for every chunk.
-            return iter(list(islice(self.extractor.pipe(documents, **keep), len(documents))))
+            return iter(list(islice(self.extractor.pipe(documents, **options), len(documents))))
         except CoreventError as error:
             if len(documents) == 1:
                 place = f"document {documents[0].id!r}"

@@ -16,7 +16,7 @@ from corevent.batch.summary import Summary, Tally
 from corevent.batch.target import Target
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
-from corevent.extractor import Extractor
+from corevent.extractor import Choices, Extractor, Layers
 from corevent.formats.registry.reading import Sources
 from corevent.systems import usable_cores
 from corevent.text.language import ForeignTexts
@@ -38,6 +38,9 @@ def run(
     target_format: str | None = None,
     keep_mentions: bool = False,
     keep_labels: bool = False,
+    date: object = None,
+    main: bool | None = None,
+    without: Layers | None = None,
     workers: int | None = None,
     scheduler: str | None = None,
     resume: bool = False,
@@ -51,16 +54,17 @@ def run(
     `scheduler`. Until it is whole, a file's content is kept in `TARGET.partial`, from which `resume`
     continues. With `on_error="skip"`, bad records are listed in `TARGET.skipped.log` and passed over.
     With "skip-files", only unreadable files are passed over, each with a warning.
-    `options` are those of `corevent.read` and `corevent.write`.
+    `date`, `main` and `without` are those of `pipe`, and `options` those of `corevent.read` and `corevent.write`.
     """
     job.check(extractor, workers=workers, scheduler=scheduler, on_error=on_error)
+    choices = Choices.of(extractor, date=date, main=main, without=without)
     reading, writing = job.split_options(options)
     keep_mentions = keep_mentions or keep_labels
     records = formats.iter_records(source, format=source_format, annotations=keep_mentions, **asdict(reading))
     foreign = ForeignTexts()
     records.on_document = foreign.add
     skip = job.skipped_errors(on_error, records)
-    annotator = Annotator(extractor, keep_mentions, keep_labels, writing, skip)
+    annotator = Annotator(extractor, keep_mentions, keep_labels, writing, skip, choices)
     output = Target(target, target_format, writing, inputs=records.files)
     if resume and output.file is None:
         raise CoreventError("only a run that writes to a file can be resumed. Name one with -o.")

@@ -43,6 +43,19 @@ def extract(
         float | None,
         _model(metavar="X", help="The least score of a mention, from 0 to 1. Default: the model's own."),
     ] = None,
+    date: Annotated[
+        str | None,
+        _model(
+            "--date",
+            metavar="DATE",
+            help="The day of writing, which times such as Tuesday count from. Default: each document's own.",
+        ),
+    ] = None,
+    main: Annotated[bool, _model("--main", help="Keep only the events that a text is about.")] = False,
+    without: Annotated[
+        list[str] | None,
+        _model(metavar="LAYERS", help="Save time by leaving out arguments, values, salience or relations."),
+    ] = None,
     keep_mentions: Annotated[
         bool, _model("--keep-mentions", help="Keep the input's spans, and predict their labels and chains.")
     ] = False,
@@ -77,7 +90,7 @@ def extract(
 
     Examples:
       corevent extract --text "Rebels attacked the port. The attack failed."
-      corevent extract story.txt -o story.html
+      corevent extract story.txt --date 2024-03-07 --main -o story.html
       corevent extract articles.csv -o attacks.csv --rows events --only-type Attack
       corevent extract news/ -o events.jsonl --resume --on-error skip
       cat posts.jsonl | corevent extract - --to jsonl
@@ -87,18 +100,25 @@ def extract(
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threads = 1 if workers == 1 else None
     extractor = load(
-        model, types=types, threshold=threshold, revision=revision, device=device, threads=threads
+        model,
+        types=types,
+        threshold=threshold,
+        revision=revision,
+        device=device,
+        threads=threads,
+        main=main,
+        without=without or (),
     )
     viewed = output is None and target_format is None
     target = "-" if output is None else output
     if text is not None:
         if viewed:
             check_rows(None, writing.get("rows"))
-            for document in select([extractor(text)], **writing):
+            for document in select([extractor(text, date=date)], **writing):
                 show(document, results())
         else:
             tables = reading.get("token_tables")
-            write([extractor(text)], target, format=target_format, token_tables=tables, **writing)
+            write([extractor(text, date=date)], target, format=target_format, token_tables=tables, **writing)
         return
     if scheduler is not None:
         logging.disable()  # Dask logs a traceback for each failure that is also raised, or recovered from.
@@ -113,6 +133,7 @@ def extract(
             target_format=target_format,
             keep_mentions=keep_mentions,
             keep_labels=keep_labels,
+            date=date,
             workers=workers,
             scheduler=scheduler,
             resume=resume,

@@ -29,6 +29,7 @@ __all__ = [
     "Span",
     "event_numbers",
     "label_key",
+    "main_events",
     "require_text",
 ]
 
@@ -255,6 +256,15 @@ class Document:
 def event_numbers(mentions: Sequence[Mention]) -> list[int]:
     """Number each mention's event: by its chain, or below 0 for a mention that has none."""
     return [~index if mention.chain is None else mention.chain for index, mention in enumerate(mentions)]
+
+
+def main_events(document: Document) -> Document:
+    """Keep the events whose salience is at least a half, or else the most salient one."""
+    rated = [chain for chain in document.chains if chain.salience is not None]
+    chosen = [chain for chain in rated if (chain.salience or 0) >= MAIN_SALIENCE]
+    chosen = chosen or sorted(rated, key=lambda chain: -(chain.salience or 0))[:1]
+    kept = {id(mention) for chain in chosen for mention in chain.mentions}
+    return document.with_mentions(mention for mention in document.mentions if id(mention) in kept)
 
 
 def require_text(document: Document) -> Document:

@@ -14,7 +14,7 @@ from spacy.tokens import Doc, Span, SpanGroup
 
 from corevent.document import Document
 from corevent.errors import CoreventError, warn
-from corevent.extractor import Extractor, load
+from corevent.extractor import Extractor, Layers, load
 
 SPANS = "events"
 _FIELDS = ("realis", "chain", "score")
@@ -23,7 +23,14 @@ _UNTYPED = "Event"
 
 @Language.factory(
     "corevent",
-    default_config={"model": None, "types": None, "threshold": None, "revision": None},
+    default_config={
+        "model": None,
+        "types": None,
+        "threshold": None,
+        "revision": None,
+        "main": False,
+        "without": [],
+    },
     assigns=["doc.spans", "doc._.event_chains", *(f"span._.{field}" for field in _FIELDS)],
 )
 def make_component(
@@ -33,13 +40,23 @@ def make_component(
     types: str | None,
     threshold: float | None,
     revision: str | None,
+    main: bool = False,
+    without: list[str] | str | None = None,
 ) -> "EventComponent":
     """Make the component. Its settings are those of `corevent.load`."""
     # A saved pipeline carries its model, and must load where the original is gone. spaCy calls the factory
     # before it reads the component's folder, so a note in the pipeline's meta says that a copy will follow.
     sources = nlp.meta.setdefault("corevent", {})
     restored = sources.get(name) == [model, revision]
-    component = EventComponent(model, types=types, threshold=threshold, revision=revision, restored=restored)
+    component = EventComponent(
+        model,
+        types=types,
+        threshold=threshold,
+        revision=revision,
+        restored=restored,
+        main=main,
+        without=without or (),
+    )
     sources[name] = [model, revision]
     return component
 
@@ -55,8 +72,10 @@ class EventComponent:
         threshold: float | None,
         revision: str | None,
         restored: bool,
+        main: bool = False,
+        without: Layers = (),
     ) -> None:
-        self._load = partial(load, types=types, threshold=threshold)
+        self._load = partial(load, types=types, threshold=threshold, main=main, without=without)
         self._source = partial(self._load, model, revision=revision)
         self._restored = restored
         self._extractor = None if restored else self._source()

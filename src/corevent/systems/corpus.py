@@ -28,6 +28,11 @@ def label_counts(labels: Iterable[str | None]) -> dict[str, int]:
 def layer_counts(documents: Corpus) -> dict[str, int]:
     """Count documents, mentions, and the annotations of each layer."""
     mentions = list(annotated_mentions(documents))
+    rarer = {
+        "arguments": sum(len(mention.arguments or ()) for mention in mentions),
+        "relations": sum(len(document.relations or ()) for document in documents),
+        "saliences": sum(mention.salience is not None for mention in mentions),
+    }
     return {
         "documents": len(documents),
         "mentions": len(mentions),
@@ -35,7 +40,7 @@ def layer_counts(documents: Corpus) -> dict[str, int]:
         "realis": sum(mention.realis is not None for mention in mentions),
         "chained": sum(mention.chain is not None for mention in mentions),
         "links": sum(len(chain) - 1 for document in documents for chain in document.chains),
-    }
+    } | {layer: count for layer, count in rarer.items() if count}
 
 
 def hold_out(documents: Corpus, share: float, seed: int) -> tuple[list[Document], list[Document]]:
