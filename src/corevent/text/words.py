@@ -12,6 +12,7 @@ import re
 import zlib
 from dataclasses import dataclass
 from functools import lru_cache
+from itertools import pairwise
 
 import numpy as np
 from numpy.typing import NDArray
@@ -73,8 +74,8 @@ class Words:
         return first, max(first, int(self.starts.searchsorted(span[1])) - 1)
 
 
-def split(text: str) -> Words:
-    """Cut a text into words and number its sentences."""
+def split(text: str, *, line_breaks: bool = False) -> Words:
+    """Cut a text into words and number its sentences. With `line_breaks`, a headline or list item is one too."""
     parts = _WORD.split(text.replace("_", " "))
     offsets = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
     strings = parts[1::2]
@@ -82,7 +83,22 @@ def split(text: str) -> Words:
     before, word, after = traits[:-2], traits[1:-1], traits[2:]
     opens = np.zeros(len(strings), np.int64)
     opens[2:] = (word & _STOP > 0) & (before & _ABBREVIATION == 0) & (before & after & _NUMBER == 0)
+    if line_breaks:
+        firsts = offsets[:-1:2].searchsorted(paragraph_starts(text))
+        opens[firsts[(firsts > 0) & (firsts < len(opens))]] = 1
     return Words(strings, offsets[:-1:2], offsets[1::2], opens.cumsum(), traits)
+
+
+def paragraph_starts(text: str) -> list[int]:
+    """Find the lines that begin something new: those whose first word would have fitted on the line before."""
+    lines = text.split("\n")
+    width, starts, offset = 0.8 * max(map(len, lines)), [], 0
+    for before, line in pairwise(lines):
+        offset += len(before) + 1
+        first = line.split(maxsplit=1)[:1]
+        if first and not (first[0][0].islower() and before.strip()) and len(before) + len(first[0]) < width:
+            starts.append(offset)
+    return starts
 
 
 def plain(word: str) -> str:

@@ -14,7 +14,6 @@ from corevent.systems.neural.encoder import Encoder
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.windows import Vocabulary
-from corevent.text.words import split
 
 ENCODER, ENCODER_CONFIG, TOKENIZER = "encoder.onnx", "encoder.json", "tokenizer.json"
 
@@ -63,7 +62,7 @@ class NeuralSystem:
 
     def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
         """Give each document every layer that the model has a head for."""
-        heads, texts = self.heads, [split(document.text) for document in documents]
+        heads, texts = self.heads, [self.heads.split(document.text) for document in documents]
         # The heads' products are too small to share, and BLAS's idle threads would spin on the encoder's cores.
         with _SINGLE_BLAS.held(self._blas):
             return [

@@ -11,16 +11,19 @@ from corevent.document import Document, Mention
 from corevent.errors import CoreventError
 from corevent.model import Model
 from corevent.systems import Request
+from corevent.systems.neural.heads.arguments import ArgumentHead
 from corevent.systems.neural.heads.coreference import CoreferenceHead
 from corevent.systems.neural.heads.labels import LabelHead
 from corevent.systems.neural.heads.protocol import Array, Arrays, Decisions, Head, Parameters, Prediction
+from corevent.systems.neural.heads.relations import RelationHead
+from corevent.systems.neural.heads.salience import SalienceHead
 from corevent.systems.neural.heads.spans import SpanHead
 from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.windows import Window
-from corevent.text.words import Words
+from corevent.text.words import Words, split
 
 # In the order in which they run.
-HEADS: list[type[Head]] = [SpanHead, LabelHead, CoreferenceHead]
+HEADS: list[type[Head]] = [SpanHead, LabelHead, ArgumentHead, CoreferenceHead, SalienceHead, RelationHead]
 
 FILE = "heads.npz"
 _FORMAT_1 = {"spans": 1, "labels": 1, "coreference": 1}
@@ -79,6 +82,13 @@ class Heads:
         """Give the fields of the manifest that say what the heads predict."""
         return {name: value for head in self for name, value in head.describe().items()}
 
+    def split(self, text: str) -> Words:
+        """Cut a text into words and sentences, as these heads learnt to read it."""
+        return split(text, line_breaks=self.parameters.layout.get("line_breaks", False))
+
+    def _wanted(self, request: Request) -> list[Head]:
+        return [head for head in self if head.name not in request.without]
+
     def outputs(self, states: Array, places: Array) -> Arrays:
         """Run the heads' forward passes on these candidates."""
         arrays = {"states": states, "places": places}
@@ -90,30 +100,34 @@ class Heads:
         self, document: Document, words: Words, encoded: Iterable[tuple[Window, Array]], request: Request
     ) -> Prediction:
         """Run the heads on a document's windows, each with the encoder's states at its `positions`."""
-        prediction = Prediction(document, words, request)
+        prediction, heads = Prediction(document, words, request), self._wanted(request)
         parts: list[Arrays] = []
         for window, states in encoded:
             parts.append({})
-            for head in self:
+            for head in heads:
                 head.read(prediction, window, states, parts[-1])
         for name in list(parts[0]):
             prediction.arrays[name] = np.concatenate([part.pop(name) for part in parts])
-        for head in self:
+        for head in heads:
             head.score(prediction)
         return prediction
 
     def decode(self, prediction: Prediction) -> Document:
         """Return the document with its events."""
-        decisions = Decisions()
-        for head in self:
+        decisions, request = Decisions(), prediction.request
+        for head in self._wanted(request):
             head.decode(prediction, decisions)
+        if request.types in self.parameters.decoding.get("closed", ()) and not request.keep_mentions:
+            decisions.rows = decisions.rows[
+                [decisions.fields["type"][row] is not None for row in decisions.rows]
+            ]
+        for head in self._wanted(request):
+            head.complete(prediction, decisions)
         fields, rows = decisions.fields, decisions.rows.tolist()
-        if prediction.request.types in self.parameters.decoding.get("closed", ()):
-            rows = [row for row in rows if prediction.request.keep_mentions or fields["type"][row]]
         # Numbered as the document will, which spares it a copy of each mention.
         numbers = {
             chain: number for number, chain in enumerate(dict.fromkeys(fields["chain"][row] for row in rows))
         }
         fields["chain"] = list(map(numbers.get, fields["chain"]))
         mentions = [Mention(**{name: values[row] for name, values in fields.items()}) for row in rows]
-        return prediction.request.answer(prediction.document, mentions)
+        return request.answer(prediction.document, mentions, decisions.relations)

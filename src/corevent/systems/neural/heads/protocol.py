@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Protocol, Self
 
 import numpy as np
 
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, Relation
 from corevent.systems import Request
 from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.supervision import Supervision
@@ -21,6 +21,7 @@ Array = Any
 Arrays = dict[str, Array]
 """By name. A head adds its own, and reads those of the heads before it."""
 
+TEACHER = "teacher"
 THRESHOLDS = [0.2, 0.25, 0.3, 0.35, 0.4, 0.45, 0.5, 0.55, 0.6, 0.65, 0.7]
 
 
@@ -51,7 +52,7 @@ class Example:
     places: Array
     """Each candidate's first and last word, in the order of the text."""
     sources: Sequence[Mention | str]
-    """Each candidate's gold mention, or who added it: a head, by its name, or the teacher."""
+    """Each candidate's gold mention, or who added it: a head, by its name, or TEACHER."""
     targets: Arrays = field(default_factory=dict)
 
     def gold(self) -> list[tuple[int, Mention]]:
@@ -77,6 +78,7 @@ class Decisions:
     """The candidates that become mentions, in order."""
     fields: dict[str, list[Any]] = field(default_factory=dict)
     """Arguments of `Mention`, each with a value for every candidate."""
+    relations: list[Relation] | None = None
 
 
 class Dev(Protocol):
@@ -157,6 +159,10 @@ class Head:
         """Run on a batch's `states`, `places` and targets, and add up the loss."""
         raise NotImplementedError
 
+    def distils(self, example: Example) -> bool:
+        """Say whether a teacher will label an example."""
+        return bool(self.parameters.settings.teacher) and example.supervision.distil
+
     def soft_targets(self, teacher: Self, example: Example, outputs: Arrays) -> Array:
         """Have a teacher's head label an example, in the shape of the target `taught`."""
         raise NotImplementedError
@@ -166,8 +172,8 @@ class Head:
         return [] if teacher else [self.taught]
 
     def blend(self, gold: Array, soft: Array) -> Array:
-        """Fill what is NaN in the gold targets with a teacher's, and average the two elsewhere."""
-        return (np.fmin(gold, soft) + np.fmax(gold, soft)) / np.float16(2)
+        """Fill what the gold targets leave unannotated with a teacher's."""
+        return np.where(np.isnan(gold), soft, gold)
 
     def read(self, prediction: Prediction, window: Window, states: Array, candidates: Arrays) -> None:
         """Add arrays with a row for each of a window's candidates. Its states are then dropped."""
@@ -176,8 +182,10 @@ class Head:
         """Add to the arrays of the whole document."""
 
     def decode(self, prediction: Prediction, decisions: Decisions) -> None:
-        """Apply thresholds, and leave the prediction as it is."""
-        raise NotImplementedError
+        """Have a say in which candidates are mentions, or label them. The prediction stays as it is."""
+
+    def complete(self, prediction: Prediction, decisions: Decisions) -> None:
+        """Add a layer that rests on the final mentions and chains."""
 
     def refit(self, dev: Dev) -> dict[str, Any]:
         """Adjust its weights once the encoder is trained, and return any settings that dev chose."""

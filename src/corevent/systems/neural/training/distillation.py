@@ -7,7 +7,7 @@ import torch
 
 from corevent.progress import Progress
 from corevent.systems.neural.heads import Heads
-from corevent.systems.neural.heads.protocol import Array, Example
+from corevent.systems.neural.heads.protocol import TEACHER, Array, Example
 from corevent.systems.neural.heads.spans import FLOOR
 from corevent.systems.neural.heads.spans.shapes import REACH, best_spans
 from corevent.systems.neural.reader import Reader
@@ -22,6 +22,7 @@ def consult(
 ) -> dict[str, torch.Tensor]:
     """Ask the teacher for every span of the examples, and for its other layers on the likely ones."""
     answers: dict[str, list[Array]] = {}
+    examples = [example for example in examples if example.supervision.distil]
     encoded = teacher.states([example.words for example in examples])
     for done, (example, states) in enumerate(zip(examples, encoded, strict=True), 1):
         example = _widened(example, _stored(teacher.heads.get("spans").probabilities(states)), heads)
@@ -37,6 +38,9 @@ def enrich(examples: Sequence[Example], answers: Mapping[str, torch.Tensor], hea
     """Blend the teacher's answers into the examples' targets."""
     rest, enriched = {name: own.numpy() for name, own in answers.items()}, []
     for example in examples:
+        if not example.supervision.distil:
+            enriched.append(with_targets(example, heads))
+            continue
         enriched.append(_widened(example, rest["spans"][: len(example.words)], heads))
         targets = enriched[-1].targets
         for head in (head for head in heads if head.taught in rest):
@@ -49,7 +53,7 @@ def _widened(example: Example, spans: Array, heads: Heads) -> Example:
     """Add the spans that the teacher's decoder would weigh."""
     first, shapes = best_spans(spans.astype(np.float32), FLOOR, memoryview(bytearray(len(spans))))
     added = np.stack([first, first + REACH[shapes]], 1)[~np.isin(first, example.places[:, 0])]
-    return with_targets(with_candidates(example, added, ["teacher"] * len(added)), heads)
+    return with_targets(with_candidates(example, added, [TEACHER] * len(added)), heads)
 
 
 def _stored(probabilities: Array) -> Array:

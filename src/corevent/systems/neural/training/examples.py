@@ -11,7 +11,7 @@ from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.heads.protocol import Array, Example
 from corevent.systems.neural.heads.spans.shapes import REACH, locate
 from corevent.systems.neural.supervision import supervision
-from corevent.text.words import Words, split
+from corevent.text.words import Words
 
 # A longer document is learnt in parts of this size, so memory is bounded and nothing is skipped.
 _PART_WORDS = 1200
@@ -42,7 +42,7 @@ def with_candidates(example: Example, places: Array, sources: Iterable[Mention |
 
 def cut(document: Document, heads: Heads) -> Iterator[Example]:
     """Yield a document's parts with their candidates. Text that nobody annotated is kept only for a teacher."""
-    words = split(document.text)
+    words = heads.split(document.text)
     if not words:
         return
     annotated = np.full(len(words), document.annotated is None)
@@ -59,7 +59,7 @@ def cut(document: Document, heads: Heads) -> Iterator[Example]:
     for head in heads:
         added = np.flatnonzero(head.negatives(whole, unmarked))
         whole = with_candidates(whole, np.stack([added] * 2, 1), [head.name] * len(added))
-    for part in _parts(words, annotated, heads):
+    for part in _parts(words, annotated, heads, heads.get("spans").distils(whole)):
         rows = slice(*whole.places[:, 0].searchsorted([part.start, part.stop]))
         own = (whole.places[rows] - part.start).clip(max=part.stop - part.start - 1)
         yield replace(
@@ -67,15 +67,15 @@ def cut(document: Document, heads: Heads) -> Iterator[Example]:
         )
 
 
-def _parts(words: Words, annotated: Array, heads: Heads) -> Iterator[slice]:
-    paired = heads.describe().get("chains") or len(words) <= _PART_WORDS
+def _parts(words: Words, annotated: Array, heads: Heads, whole: bool) -> Iterator[slice]:
+    paired = heads.get("coreference") or heads.get("relations") or len(words) <= _PART_WORDS
     start, size = 0, _PART_WORDS if paired else _UNLINKED_PART_WORDS
     while start < len(words):
         stop = min(start + size, len(words))
         if stop < len(words) and words.sentences[stop] > words.sentences[start]:
             stop = int(words.sentences.searchsorted(words.sentences[stop]))
         known = start + np.flatnonzero(annotated[start:stop])
-        if heads.parameters.settings.teacher:
+        if whole:
             yield slice(start, stop)
         elif len(known):
             yield slice(max(start, known[0] - _CONTEXT_WORDS), min(stop, known[-1] + _CONTEXT_WORDS))

@@ -15,7 +15,6 @@ from corevent.systems.neural.heads.protocol import Arrays, Example
 from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.supervision import DEFAULT_SCHEME, supervision
 from corevent.systems.neural.training import batches, examples
-from corevent.text.words import split
 
 # Points of score that a value must gain for each step away from the default: a small dev set is noisy.
 _CAUTION = 0.05
@@ -26,17 +25,24 @@ class Tuning:
 
     def __init__(self, dev: Sequence[Document], reader: Reader) -> None:
         self._reader, self._heads = reader, reader.heads
-        texts = [(document, words) for document in dev if (words := split(document.text))]
+        texts = [(document, words) for document in dev if (words := self._heads.split(document.text))]
         encoded = reader.encode([words for _, words in texts])
         self._cases = [(*text, list(own)) for text, own in zip(texts, encoded, strict=True)]
         self.rescore()
 
     def rescore(self) -> None:
         heads = self._heads
-        request = Request(types=next(iter(heads.describe().get("types", ())), None))
-        default = [case for case in self._cases if supervision(case[0]).notion == DEFAULT_SCHEME]
-        self.found = [heads.predict(*case, request) for case in default]
-        self._given = [heads.predict(*case, replace(request, keep_mentions=True)) for case in self._cases]
+        inventories = heads.describe().get("types", {})
+        self.found, self._given = [], []
+        for document, words, encoded in self._cases:
+            own = supervision(document)
+            request = Request(types=next(iter(inventories), None))
+            if own.notion == DEFAULT_SCHEME:
+                self.found.append(heads.predict(document, words, encoded, request))
+            types = own.inventory if own.inventory in inventories else request.types
+            self._given.append(
+                heads.predict(document, words, encoded, Request(types=types, keep_mentions=True))
+            )
 
     def fit(self) -> dict[str, Any]:
         """Have each head adjust its weights, then choose its thresholds. Return the settings that they chose."""

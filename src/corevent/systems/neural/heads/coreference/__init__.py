@@ -113,11 +113,7 @@ class CoreferenceHead(Head):
             "features": features.astype(np.float16),
             "links": links,
         }
-        return (
-            targets
-            if self.parameters.settings.teacher
-            else {name: own[known] for name, own in targets.items()}
-        )
+        return targets if self.distils(example) else {name: own[known] for name, own in targets.items()}
 
     def _chain(self, row: int, source: Mention | str) -> int:
         if isinstance(source, Mention):

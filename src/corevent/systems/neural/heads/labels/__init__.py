@@ -176,7 +176,7 @@ class LabelHead(Head):
             if taught.any():
                 annotated = allowed.sum(1) >= 1
                 shares = allowed[annotated] * (taught[annotated] + 1e-6)
-                taught[annotated] = (taught[annotated] + shares / shares.sum(1, keepdims=True)) / 2
+                taught[annotated] = shares / shares.sum(1, keepdims=True)
                 blended[:, columns] = taught
         return blended
 

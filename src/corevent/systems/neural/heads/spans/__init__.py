@@ -5,11 +5,13 @@ Arrays, a row a candidate: `places` (first and last word), `shapes`, `logits`, `
 """
 
 import math
+from collections.abc import Sequence
 from functools import cached_property
 from typing import Any, ClassVar, Self
 
 import numpy as np
 
+from corevent.document import Document
 from corevent.systems import logistic
 from corevent.systems.neural.heads.protocol import (
     THRESHOLDS,
@@ -24,6 +26,7 @@ from corevent.systems.neural.heads.protocol import (
 )
 from corevent.systems.neural.heads.spans.limitations import limitations
 from corevent.systems.neural.heads.spans.shapes import GAPPED, REACH, best_spans, locate
+from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.supervision import DEFAULT_SCHEME, supervision
 from corevent.systems.neural.windows import Window
 
@@ -46,6 +49,10 @@ class SpanHead(Head):
     initial: ClassVar = {"span_bias": [[-2], [-4], *[[-6]] * (len(REACH) - 2)]}
     taught = "spans"
     found_scores = ("span_f1",)
+
+    @classmethod
+    def plan(cls, corpus: Sequence[Document], settings: Settings) -> dict[str, Any]:
+        return {"line_breaks": True}
 
     @cached_property
     def _schemes(self) -> list[str]:
