@@ -116,16 +116,16 @@ def test_a_large_encoder_keeps_its_lowest_third_on_a_cpu(tiny_encoder, monkeypat
     assert [any(p.requires_grad for p in part.parameters()) for part in parts] == [False, False, True, True]
 
 
-def test_a_teacher_fills_what_is_untaught_and_is_averaged_with_the_rest():
+def test_a_teacher_fills_what_is_untaught_and_gold_keeps_its_full_weight():
     partly = Document("Crews dug. Walls fell.", [Mention(6, 9, realis="Other")], annotated=[(0, 10)])
     heads = planned([partly, Document("Rain.", [Mention(0, 4, realis="Actual")])], teacher="any")
     spans = torch.zeros(6, 12).half()
     spans[[1, 4], 0] = 0.5
     answers = {"spans": spans, "labels": torch.full((2, 2), 0.5).half(), "links": torch.zeros(0).half()}
     [example] = distillation.enrich(list(examples.cut(partly, heads)), answers, heads)
-    assert example.targets["spans"][:, 0].tolist() == [0, 0.75, 0, 0, 0.5, 0]
+    assert example.targets["spans"][:, 0].tolist() == [0, 1, 0, 0, 0.5, 0]
     assert example.places.tolist() == [[1, 1], [4, 4]]
-    assert example.targets["labels"].tolist() == [[0.25, 0.75], [0.5, 0.5]]
+    assert example.targets["labels"].tolist() == [[0, 1], [0.5, 0.5]]
 
 
 def test_an_interrupted_run_resumes_to_the_same_model(tiny_encoder, tmp_path, monkeypatch):

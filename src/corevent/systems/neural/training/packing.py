@@ -1,5 +1,6 @@
 """Encoding windows end to end, in one row. Padding them would take a quarter of a CPU's time."""
 
+from functools import cache, partial
 from typing import Any
 
 import torch
@@ -8,12 +9,16 @@ import transformers
 from corevent.systems.neural.training import graph
 
 _NAME = "corevent_packed"
+_MASK_SIZE = 2**22
 
 
 def prepare(encoder: Any) -> None:
     """Make a BERT or RoBERTa encoder ready for `encode`."""
     transformers.AttentionInterface.register(_NAME, _attend)
     encoder.set_attn_implementation(_NAME)
+    for module in encoder.modules():
+        if isinstance(module, torch.nn.Dropout):
+            module.forward = partial(_drop, module)
 
 
 def encode(encoder: Any, ids: torch.Tensor, attention: torch.Tensor) -> torch.Tensor:
@@ -25,12 +30,26 @@ def encode(encoder: Any, ids: torch.Tensor, attention: torch.Tensor) -> torch.Te
     return packed.new_zeros(*ids.shape, packed.shape[1]).index_put((attention,), packed)
 
 
+def _drop(module: Any, states: torch.Tensor) -> torch.Tensor:
+    """Dropout by a random stretch of one stored mask. Drawing each mask anew takes a tenth of a step."""
+    if not module.training or states.numel() > _MASK_SIZE // 2:
+        return torch.nn.functional.dropout(states, module.p, module.training)
+    start = int(torch.randint(_MASK_SIZE // 2, ()))
+    return states * _mask(module.p, states.dtype)[start : start + states.numel()].view(states.shape)
+
+
+@cache
+def _mask(share: float, precision: torch.dtype) -> torch.Tensor:
+    kept = torch.rand(_MASK_SIZE, generator=torch.Generator().manual_seed(0)) >= share
+    return (kept / (1 - share)).to(precision)
+
+
 def _attend(
     _module: Any,
     query: torch.Tensor,
     key: torch.Tensor,
     value: torch.Tensor,
-    _mask: None,
+    _unused_mask: None,
     *,
     scaling: float,
     lengths: list[int],

@@ -163,6 +163,8 @@ class CoreferenceHead(Head):
 
     def refit(self, dev: Dev) -> dict[str, Any]:
         """Add the logistic baseline, by the share that links dev best."""
+        if self.parameters.settings.plain_linker_share == 0:
+            return {}
         features, links = [np.zeros((0, _INPUTS))], [np.zeros(0)]
         for example, outputs in dev.examples(_is_typical, baseline.MOST_SUBWORDS):
             features.append(self.features(outputs, _pairs(example.targets)))

@@ -69,18 +69,13 @@ class LabelHead(Head):
         return {"label_out": (MENTION, len(self.space.keys)), "label_bias": (len(self.space.keys),)}
 
     def inherit(self, earlier: Self) -> None:
-        """A type is the same in any inventory, but a type `Other` is not the realis."""
-
-        def columns(space: LabelSpace) -> list[tuple[object, int]]:
-            kinds = dict.fromkeys(space.inventories, "type")
-            return [
-                ((kinds.get(layer, layer), label), at) for (layer, label), at in space.keys.items() if label
-            ]
-
-        known = dict(columns(earlier.space))
-        for label, column in columns(self.space):
-            for name in self.shapes(0) if label in known else ():
-                self.weights[name][..., column] = earlier.weights[name][..., known[label]]
+        """A type that its own inventory lacked is taken from any other, but a type `Other` is not the realis."""
+        known = earlier.space.keys
+        for (layer, label), column in self.space.keys.items():
+            others = earlier.space.inventories if label and layer in self.space.inventories else []
+            for source in [known[own, label] for own in (layer, *others) if (own, label) in known][:1]:
+                for name in self.shapes(0):
+                    self.weights[name][..., column] = earlier.weights[name][..., source]
 
     def log_probabilities(self, mentions: Array) -> Array:
         """Give each mention a distribution over each layer's labels."""
