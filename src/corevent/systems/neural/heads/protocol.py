@@ -122,8 +122,8 @@ class Head:
 
     @classmethod
     def plan(cls, corpus: Sequence[Document], settings: Settings) -> dict[str, Any]:
-        """Survey a corpus, and return this head's keys of the layout."""
-        return {}
+        """Survey a corpus, and return this head's keys of the layout: none, if the corpus lacks its layer."""
+        return {cls.name: True}
 
     @property
     def annotates(self) -> bool:

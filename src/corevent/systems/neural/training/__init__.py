@@ -43,8 +43,10 @@ def train(
     progress: Progress,
 ) -> Model:
     """Learn from the documents, through a teacher if there is one; tune on dev; export."""
-    if settings.teacher_epochs is not None and not settings.teacher:
-        raise CoreventError("teacher_epochs is given, but no teacher: name one, or leave it out")
+    if (settings.teacher_epochs is not None or settings.self_distil) and not settings.teacher:
+        raise CoreventError(
+            "teacher_epochs or self_distil is given, but no teacher: name one, or leave it out"
+        )
     for document in dev:
         # A mistake here would otherwise show only after some epochs.
         supervision(document)
@@ -96,11 +98,14 @@ class _Trainer:
         saved = self._checkpoint("beliefs", self._teacher_identity, self.seed)
         if not (answers := saved.load()):
             teacher = (
-                self._ready_teacher(name)
-                if self.settings.teacher_epochs == 0
-                else self._trained_teacher(name)
+                _saved_teacher(name) if self.settings.teacher_epochs == 0 else self._trained_teacher(name)
             )
-            answers = distillation.consult(teacher, whole, self.heads, self.progress)
+            teachers = [
+                teacher,
+                *(_saved_teacher(each) for each in [self.settings.encoder] if self.settings.self_distil),
+            ]
+            self._say_what_is_untaught(teachers)
+            answers = distillation.consult(teachers, whole, self.heads, self.progress)
             saved.save(answers)
         return distillation.enrich(whole, answers, self.heads)
 
@@ -108,9 +113,8 @@ class _Trainer:
     def _teacher_identity(self) -> object:
         """What tells teachers apart. A folder may be given another model between runs."""
         name, epochs = self.settings.teacher, self.settings.teacher_epochs
-        if epochs == 0:
-            return [zlib.crc32(each) for each in store.open_model(name).files.values()]
-        return name and (name, epochs)
+        identity = _checksums(name) if epochs == 0 else name and (name, epochs)
+        return (identity, _checksums(self.settings.encoder)) if self.settings.self_distil else identity
 
     def _trained_teacher(self, name: str) -> Reader:
         heads = self.heads.but(settings=replace(self.settings, teacher=None))
@@ -118,16 +122,13 @@ class _Trainer:
         schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
         return teacher.reader(schedule.window_subwords)
 
-    def _ready_teacher(self, name: str) -> Reader:
-        model = store.open_model(name)
-        if model.manifest.system != "neural":
-            raise CoreventError(f"{name} is a {model.manifest.system} model, but a teacher must be neural")
-        teacher = runtime.load(model, device="cpu").reader(usable_cores())
-        if lacking := [layer for head in self.heads for layer in head.untaught(teacher.heads.get(head.name))]:
-            self.progress.note(
-                f"The teacher has other labels or none, so it does not teach: {', '.join(lacking)}."
-            )
-        return teacher
+    def _say_what_is_untaught(self, teachers: list[Reader]) -> None:
+        lacks = [
+            [layer for head in self.heads for layer in head.untaught(each.heads.get(head.name))]
+            for each in teachers
+        ]
+        if lacking := ", ".join(layer for layer in lacks[0] if layer in lacks[-1]):
+            self.progress.note(f"The teacher has other labels or none, so it does not teach: {lacking}.")
 
     def package(self, network: Network, schedule: Schedule) -> Model:
         """Choose the thresholds, then the fastest arithmetic that keeps the dev score."""
@@ -168,6 +169,17 @@ class _Trainer:
 
     def _checkpoint(self, stage: str, *settings: object) -> Checkpoint:
         return checkpoint(self.settings.checkpoints, stage, [*self.documents, *self.dev], settings)
+
+
+def _checksums(model: str | None) -> list[int]:
+    return [zlib.crc32(each) for each in store.open_model(model).files.values()]
+
+
+def _saved_teacher(name: str | None) -> Reader:
+    model = store.open_model(name)
+    if model.manifest.system != "neural":
+        raise CoreventError(f"{name} is a {model.manifest.system} model, but a teacher must be neural")
+    return runtime.load(model, device="cpu").reader(usable_cores())
 
 
 def _files(network: Network, heads: Heads) -> dict[str, bytes]:

@@ -152,7 +152,7 @@ class LabelHead(Head):
         return [layer for layer, labels in self.space.layers.items() if known.get(layer) != labels]
 
     def soft_targets(self, teacher: Self, example: Example, outputs: Arrays) -> Array:
-        labels, seconds = np.zeros(example.targets["labels"].shape), _second_tags(example.places)
+        labels, seconds = np.full(example.targets["labels"].shape, np.nan), _second_tags(example.places)
         doubled = np.isin(np.arange(len(labels)), [seconds - 1, seconds])
         for layer in self.space.layers.keys() - self.untaught(teacher):
             columns = self.space.columns[layer]
@@ -168,7 +168,7 @@ class LabelHead(Head):
         blended = gold.copy()
         for columns in self.space.columns.values():
             allowed, taught = blended[:, columns].astype(np.float32), soft[:, columns].astype(np.float32)
-            if taught.any():
+            if np.nan_to_num(taught).any():
                 annotated = allowed.sum(1) >= 1
                 shares = allowed[annotated] * (taught[annotated] + 1e-6)
                 taught[annotated] = shares / shares.sum(1, keepdims=True)

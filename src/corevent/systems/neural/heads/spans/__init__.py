@@ -113,9 +113,6 @@ class SpanHead(Head):
         logits = self.logits(batch["states"])[np.arange(len(batch["states"])), :, batch["schemes"]]
         return self.binary_loss(logits, batch["spans"])
 
-    def soft_targets(self, teacher: Self, example: Example, outputs: Arrays) -> Array:
-        return teacher.probabilities(outputs["states"])
-
     def probabilities(self, states: Array) -> Array:
         """Give every word and shape its calibrated probability."""
         logits = self.decoding["scale"] * self.logits(states)[:, :, 0] + self.decoding["shift"]
