@@ -1,6 +1,6 @@
 """How far two independent labellings of the same news articles agree: `python -m recipes.agreement`.
 
-Both are the work of one language model, so the figures show that the guideline is definite, not that the labels are right.
+Both are one language model's work: the figures show that the guideline is definite, not that the labels are right.
 """
 
 from collections import Counter

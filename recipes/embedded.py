@@ -1,89 +1,102 @@
 """Train the embedded model: `python -m recipes.embedded`.
 
-MiniLM learns the mixture of corpora, and roberta-base the part of it that marks every event. MiniLM then learns the
-text again, as roberta-base labels it. Each stage takes about an hour on one core, and is kept in `--checkpoints`, from
-which an interrupted run continues. The card is carried over as it is, so measure the new model and mend its figures.
+The base model learns triggers, types, realis and links. It then learns whole news articles, from their labels and from
+a roberta-base teacher's labels for many more. Each of the five stages takes about an hour on one core, and is kept in
+`--checkpoints`, from which an interrupted run continues. The card's text is carried over as it is, so measure the new
+model and correct its figures.
 """
 
 import argparse
-from collections.abc import Callable
 from dataclasses import replace
-from functools import partial
 from pathlib import Path
+
+from huggingface_hub import snapshot_download
 
 import corevent
 from corevent import card
-from corevent.store import EMBEDDED
+from corevent.store import EMBEDDED, open_model
 from corevent.systems.corpus import layer_counts
-from recipes import ere_head, mixture
-from recipes.data import Printed
+from recipes import ere_head, mixture, news_mixture
+from recipes.data import digests
+from recipes.mixture import together
+from recipes.stages import stage
 
 ENCODER, TEACHER = "sentence-transformers/all-MiniLM-L6-v2", "FacebookAI/roberta-base"
-# Dev would choose 0.5, by under a point. But it annotates only opening sentences, and in whole articles
-# that share chains one "said" to the next, which annotators seldom do.
-PLAIN_LINKER_SHARE = 0.25
+REVISIONS = {
+    ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
+    TEACHER: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
+}
+# The logistic baseline gains on opening sentences, but in whole articles it chains one "said" to the next.
+_SMALL = {
+    "closed_types": ["ere", "news"],
+    "plain_linker_share": 0.0,
+    "learning_rate": 2e-4,
+    "batch_subwords": 1024,
+}
+_LARGE = {"epochs": 1, "learning_rate": 7e-5, "batch_subwords": 640, "plain_linker_share": 0.0}
+_DIGESTS = "## Data files\n\n"
 
 
-def train(runs: Path) -> corevent.Extractor:
-    """Train the model, and record how much of each corpus it learnt from."""
-    stage = partial(
-        corevent.train, plain_linker_share=PLAIN_LINKER_SHARE, checkpoints=runs, progress=Printed()
+def pinned(name: str) -> str:
+    """Download an encoder at its pinned revision, and return its folder."""
+    return snapshot_download(
+        name, revision=REVISIONS[name], allow_patterns=["*.json", "*.txt", "model.safetensors"]
     )
-    small = partial(stage, dev=mixture.dev_set(), closed_types=["ere"], precision="int8")
-    sets = mixture.training_sets()
-    first = _kept(
-        runs / "first",
-        lambda: small(
-            mixture.together(sets), encoder=ENCODER, epochs=3, learning_rate=2e-4, batch_subwords=1500
-        ),
-    )
-    teacher = _kept(
-        runs / "teacher",
-        lambda: stage(
-            mixture.teacher_set(),
-            dev=mixture.broad_dev_set(),
-            encoder=TEACHER,
-            epochs=1,
-            learning_rate=7e-5,
-            batch_subwords=640,
-            precision="float32",
-        ),
-    )
-    student = small(
-        mixture.student_set(),
-        encoder=first,
-        teacher=teacher,
-        teacher_epochs=0,
-        epochs=2,
-        # The teacher's links have their share already. A second gains 0.6 CoNLL on dev, but chains most "said".
-        plain_linker_share=0.0,
-        learning_rate=2e-4,
-        batch_subwords=1024,
-    )
-    model = ere_head.refit(student.model)
+
+
+def base(runs: Path) -> str:
+    """Train MiniLM on the corpora of triggers, then again on their text as a roberta-base teacher labels it."""
+    small, dev = _SMALL | {"closed_types": ["ere"], "precision": "int8"}, mixture.dev_set()
+    options = small | {"encoder": pinned(ENCODER), "epochs": 3, "batch_subwords": 1500}
+    first = stage(runs, "first", together(mixture.training_sets()), dev, **options)
+    options = _LARGE | {"encoder": pinned(TEACHER), "precision": "float32"}
+    teacher = stage(runs, "trigger-teacher", mixture.teacher_set(), mixture.broad_dev_set(), **options)
+    options = small | {"encoder": first, "teacher": teacher, "teacher_epochs": 0, "epochs": 2}
+    return stage(runs, "base", mixture.student_set(), dev, **options)
+
+
+def teacher(runs: Path) -> str:
+    """Train roberta-base on whole articles."""
+    dev = news_mixture.news_dev_set()[::2] + mixture.broad_dev_set()[::5]
+    options = _LARGE | {"encoder": pinned(TEACHER), "learning_rate": 1e-4, "precision": "int8"}
+    return stage(runs, "teacher", together(news_mixture.teacher_sets()), dev, **options)
+
+
+def student(runs: Path, start: str, taught_by: str) -> str:
+    """Teach the base model whole articles."""
+    options = _SMALL | {"encoder": start, "epochs": 1, "learning_rate": 3e-4, "precision": "int8"}
+    options |= {"teacher": taught_by, "teacher_epochs": 0, "self_distil": True}
+    dev = mixture.dev_set() + news_mixture.news_dev_set()
+    return stage(runs, "student", together(news_mixture.student_sets()), dev, **options)
+
+
+def finished(folder: str) -> corevent.Extractor:
+    """Refit the Rich ERE outputs, and record what the model learnt from."""
+    model = ere_head.refit(open_model(folder))
+    sets = mixture.training_sets() | news_mixture.teacher_sets() | news_mixture.student_sets()
     manifest = replace(
         model.manifest,
         data={name: layer_counts(own) for name, own in sets.items()},
         settings=model.manifest.settings
         | {"encoder": f"{ENCODER}, once trained", "teacher": f"{TEACHER}, once trained"},
-        resources={"encoder": ENCODER},
+        resources={
+            "encoder": f"{ENCODER} at {REVISIONS[ENCODER]}",
+            "teacher": f"{TEACHER} at {REVISIONS[TEACHER]}",
+        },
     )
-    files = {**model.files, card.NAME: (EMBEDDED / card.NAME).read_bytes()}
+    text = (EMBEDDED / card.NAME).read_text(encoding="utf-8").partition(_DIGESTS)[0]
+    files = {**model.files, card.NAME: (text + _DIGESTS + digests()).encode()}
     return corevent.Extractor(replace(model, manifest=manifest, files=files))
-
-
-def _kept(folder: Path, make: Callable[[], corevent.Extractor]) -> str:
-    if not folder.exists():
-        make().save(folder)
-    return str(folder)
 
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
     parser.add_argument("--checkpoints", type=Path, default=Path("runs/embedded"))
+    parser.add_argument("--base", help="a model to use in place of the first three stages")
     arguments = parser.parse_args()
-    train(arguments.checkpoints).save(arguments.output)
+    runs = arguments.checkpoints
+    finished(student(runs, arguments.base or base(runs), teacher(runs))).save(arguments.output)
 
 
 if __name__ == "__main__":

@@ -1,4 +1,4 @@
-"""Which of Rich ERE's subtypes a MAVEN mention may be.
+"""Which of Rich ERE's subtypes a MAVEN or `news` mention may be.
 
 MAVEN's types are FrameNet's frames, and most are wider than a subtype: Motion is people, cargo and storms.
 Such a type allows several answers, None among them, and the model-labelled passages teach the choice.
@@ -61,3 +61,50 @@ _BY_TYPE = {name: allowed for names, allowed in _ALLOWED for name in names.split
 def subtypes(maven_type: str | None) -> list[str | None]:
     """List the subtypes that a mention of this MAVEN type may have. None is an event outside Rich ERE."""
     return _BY_TYPE.get(maven_type or "", [None])
+
+
+_ALLOWED_FOR_NEWS: list[tuple[str, list[str | None]]] = [
+    ("Attack", [ATTACK]),
+    ("Killing Death", [DIE]),
+    ("Injury", [INJURE]),
+    ("Kidnapping Rescue Displacement Deployment", [PERSON, None]),
+    ("Crime", [ATTACK, ARTIFACT, *TRANSFER, None]),
+    ("Arrest", [JAIL, "Justice.Extradite"]),
+    ("Charge", ["Justice.Charge-Indict"]),
+    ("Trial", [*COURT, None]),
+    ("Verdict", [*VERDICT, None]),
+    ("Sentence", [*VERDICT, JAIL, None]),
+    ("Release", ["Justice.Release-Parole", "Justice.Pardon", None]),
+    ("Lawsuit", ["Justice.Sue"]),
+    ("Protest", [PROTEST]),
+    ("Travel", [PERSON, ARTIFACT, None]),
+    ("Election", [ELECT, None]),
+    ("Appointment", [START, "Personnel.Nominate", ELECT]),
+    ("Resignation Layoff", [END]),
+    ("Meeting", [MEET, "Contact.Contact", "Contact.Correspondence"]),
+    ("Statement", [*CONTACT, None]),
+    ("Acquisition", [OWNERSHIP, "Business.Merge-Org"]),
+    ("Closure", ["Business.End-Org", "Business.Declare-Bankruptcy"]),
+    ("Payment", [MONEY]),
+    ("Trade", [*TRANSFER, ARTIFACT]),
+    ("Launch", ["Business.Start-Org", "Manufacture.Artifact", None]),
+    ("Ceremony", ["Life.Marry", None]),
+    (
+        "Other",
+        [
+            "Life.Be-Born",
+            "Life.Divorce",
+            "Manufacture.Artifact",
+            "Business.Start-Org",
+            *TRANSFER,
+            PERSON,
+            ARTIFACT,
+            None,
+        ],
+    ),
+]
+
+
+def subtypes_of_news(news_type: str | None) -> list[str | None]:
+    """List the subtypes that a mention of a `news` type may be."""
+    return next((allowed for names, allowed in _ALLOWED_FOR_NEWS if news_type in names.split()), [None])

@@ -90,7 +90,8 @@ def _unchecked_ecb() -> Iterator[Document]:
             sentences = [match.span() for match in re.finditer(r".+?(?:[a-z]{2}[.!?] |$)", document.text)]
             starts = [mention.start for mention in document.mentions]
             marked = [(start, end) for start, end in sentences if any(start <= each < end for each in starts)]
-            yield replace(document, annotated=marked)
+            bare = [replace(mention, arguments=None) for mention in document.mentions]
+            yield Document(document.text, bare, id=document.id, annotated=marked)
 
 
 def _maven(documents: Iterable[Document]) -> list[Document]:

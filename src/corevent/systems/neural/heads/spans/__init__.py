@@ -7,7 +7,7 @@ Arrays, a row a candidate: `places` (first and last word), `shapes`, `logits`, `
 import math
 from collections.abc import Sequence
 from functools import cached_property
-from typing import Any, ClassVar, Self
+from typing import Any, ClassVar
 
 import numpy as np
 

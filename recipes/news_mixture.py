@@ -1,0 +1,103 @@
+"""The data with which the embedded model learns whole articles: arguments, `news` types, salience and relations."""
+
+import random
+from collections.abc import Iterable
+from dataclasses import replace
+from functools import cache
+from typing import Any
+
+from corevent import Document
+from recipes import ere_mapping, held_out, mixture, news, plain_roles
+from recipes.data import split
+
+Sets = dict[str, list[Document]]
+
+_UNLABELLED_WORDS = 850_000
+
+
+def teacher_sets() -> Sets:
+    """Every layer but MAVEN's and Rich ERE's types. The teacher is slow, so it reads samples of the largest corpora."""
+    roles = _roles()
+    return {
+        "model-labelled news": _news(ere=False, repeat=2),
+        **{name: _with(own, repeat=2) for name, own in _broad().items()},
+        "GUM": _gum()[::2],
+        "model-labelled stories": _with(_older()["model-labelled stories"][::2], repeat=1),
+        **{name: roles[name][::4] for name in ("PropBank EWT", "QANom", "FrameNet", "GENEVA")},
+        **{name: roles[name] for name in ("QA-SRL", "MEANTIME, arguments")},
+    }
+
+
+def student_sets() -> Sets:
+    """The teacher labels the unlabelled articles. MAVEN comes first, since that makes it the default inventory."""
+    older = _older()
+    gold = {
+        "MAVEN": older["MAVEN"],
+        "model-labelled ERE passages": _with(older["model-labelled ERE passages"], repeat=1),
+        "model-labelled news": _news(ere=True, repeat=3),
+        **{name: _with(own, repeat=2) for name, own in _broad().items()},
+        "GUM": _gum(),
+        "model-labelled stories": _with(older["model-labelled stories"], repeat=1),
+        "UDS-IH2": older["UDS-IH2"][::2],
+        **{name: _roles()[name] for name in ("QA-SRL", "MEANTIME, arguments")},
+    }
+    return {name: _with(own, distil=False) for name, own in gold.items()} | {"Wikinews": _unlabelled()}
+
+
+def news_dev_set() -> list[Document]:
+    """Read the held-out articles."""
+    return _with(news.labelled("dev"), notion=None, inventory="news")
+
+
+def _with(documents: Iterable[Document], **teaches: Any) -> list[Document]:
+    return [replace(each, extra={"teaches": each.extra.get("teaches", {}) | teaches}) for each in documents]
+
+
+@cache
+def _older() -> Sets:
+    return mixture.training_sets()
+
+
+@cache
+def _roles() -> Sets:
+    return {name: list(held_out.clean_parts(own)) for name, own in plain_roles.corpora().items()}
+
+
+def _broad() -> Sets:
+    return {name: _older()[name] for name in ("ECB+", "MEANTIME", "SW100")}
+
+
+def _gum() -> list[Document]:
+    return _with(split("gum", "train"), notion=None)
+
+
+def _news(*, ere: bool, repeat: int) -> list[Document]:
+    documents = news.labelled("train", refused=True)
+    if ere:
+        documents = [
+            replace(
+                each,
+                mentions=[
+                    replace(own, extra={"one_of": {"ere": ere_mapping.subtypes_of_news(own.type)}})
+                    for own in each.mentions
+                ],
+            )
+            for each in documents
+        ]
+    return _with(documents, notion="proposed", inventory="news", repeat=repeat)
+
+
+def _unlabelled() -> list[Document]:
+    """Most of the articles are about politics and business, so those from the other sources go first."""
+    articles = [
+        each
+        for each in news.unlabelled()
+        if 80 < len(each.text.split()) < 700 and held_out.is_clean(each.text)
+    ]
+    random.Random(0).shuffle(articles)
+    articles.sort(key=lambda each: "tosca" in each.id)
+    chosen, words = [], 0
+    while words < _UNLABELLED_WORDS:
+        chosen.append(articles[len(chosen)])
+        words += len(chosen[-1].text.split())
+    return chosen
