@@ -17,12 +17,15 @@ from corevent.document.extra import (
     with_layers,
 )
 from corevent.errors import CoreventError, InputError
+from corevent.formats import registry
+from corevent.formats.registry.graph import Graph, read_graphs
 from corevent.formats.registry.layers import LAYERS
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.source import Source
+from corevent.formats.registry.tools import tool_of
 from corevent.io.fields import find_keys, free_name, paths, value_at, without
-from corevent.io.json_records import Record, read_records, whole
+from corevent.io.json_records import Record, whole
 from corevent.io.notes import shorten, some
 from corevent.values.dates import own_date
 
@@ -35,13 +38,16 @@ _MISFIT = 'documents whose "{}" do not fit their {}, and were only passed throug
 
 
 def read(source: Source) -> Iterator[Document | InputError]:
-    def document(record: Record, default_id: str) -> Document:
-        made = from_record(record, default_id, options=source.options, annotations=source.annotations)
-        if source.annotations:
-            _note_misfits(made, source)
-        return made
+    return read_graphs(source, _parse)
 
-    return read_records(source, document)
+
+def _parse(source: Source, record: Record, default_id: str) -> Graph | Document:
+    if tool := tool_of(record, source):
+        return registry.module(tool).parse(source, record, default_id)
+    document = from_record(record, default_id, options=source.options, annotations=source.annotations)
+    if source.annotations:
+        _note_misfits(document, source)
+    return document
 
 
 def write(documents: Iterable[Document], output: Output) -> None:
@@ -111,7 +117,11 @@ def to_record(document: Document) -> Record:
 
 def to_line(document: Document) -> str:
     """Spell a document as one line, with its end. Encode it with errors="backslashreplace"."""
-    record = to_record(document)
+    return spell(to_record(document))
+
+
+def spell(record: Record) -> str:
+    """Spell an object as one line, with its end."""
     try:
         line = json.dumps(record, ensure_ascii=False, allow_nan=False)
     except (TypeError, ValueError):

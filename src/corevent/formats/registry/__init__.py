@@ -50,6 +50,7 @@ _FORMATS = (
     Format("ere", (".rich_ere.xml", ".event_hoppers.xml", ".event_nuggets.xml"), _XML + r"<deft_ere"),
     Format("ace", (".apf.xml",), _XML + r"<source_file\b"),
     Format("cat", (), _XML + r"<Document\b[^>]*\bdoc_name="),
+    Format("uima", (".xmi",), _XML + r"<xmi:XMI\b"),
     Format("webpage", (".html", ".htm", ".xhtml")),
     Format("markup", (".sgm", ".sgml", ".xml", ".cmp.txt"), f"(?i){_XML}<(?:doc|html|post|headline)[ >]"),
     Format("mail", (".eml", ".mbox", ".mht", ".mhtml"), signature=_MAIL),
@@ -64,6 +65,9 @@ _FORMATS = (
     Format("jsonl", (".jsonl", ".ndjson", ".json"), r'\s*+\[?\s*+\{\s*+"(?:[^"\\\n]|\\.)*+"\s*:'),
     Format("maven", ()),
     Format("casie", ()),
+    Format("labelstudio", ()),
+    Format("doccano", ()),
+    Format("prodigy", ()),
     Format("bio", (".bio", ".iob", ".iob2")),
     Format("csv", (".csv", ".tsv")),
     Format("text", (".txt", ".text", ".md")),
@@ -71,13 +75,14 @@ _FORMATS = (
 
 FORMATS = {format.name: format for format in _FORMATS}
 READABLE = tuple(sorted(FORMATS))
-WRITABLE = ("bio", "brat", "conll", "csv", "html", "jsonl", "tbf")
+WRITABLE = ("bio", "brat", "conll", "csv", "doccano", "html", "jsonl", "labelstudio", "prodigy", "tbf")
 
 _ALIASES = {
     "read": {"tsv": "csv", "txt": "text", "json": "jsonl", "html": "markup"}
+    | {"label-studio": "labelstudio", "inception": "uima", "xmi": "uima"}
     | dict.fromkeys(["xlsx", "xls", "ods"], "spreadsheet")
     | dict.fromkeys(["eml", "mbox", "mhtml"], "mail"),
-    "write": {"tsv": "csv", "json": "jsonl"},
+    "write": {"tsv": "csv", "json": "jsonl", "label-studio": "labelstudio"},
 }
 
 

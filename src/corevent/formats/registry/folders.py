@@ -18,6 +18,7 @@ from corevent.io.notes import some
 _ABOUT = re.compile(r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?)|(LICEN[CS]E|COPYING)[-_].*")
 _ACCESSORY = re.compile(
     r"(annotation|visual|tools|kb_shortcuts)\.conf|ECBplus_coreference_sentences\.csv|.*\.(ag\.xml|apf\.xml\.score)"
+    r"|TypeSystem\.xml|INITIAL_CAS\.(xmi|json)"
 )
 _LDC_FORMATS = {"ere", "ace"}
 _CORPUS_FORMATS = {*_LDC_FORMATS, "cat", "casie"}
@@ -29,6 +30,8 @@ _PASSES = ("/timex2norm/", "/adj/", "/fp1/", "/fp2/", ".rich_ere.", ".event_hopp
 _MORE_SUFFIXES = {
     "cat": (".xml",),
     "casie": (".json",),
+    "uima": (".json",),
+    **dict.fromkeys(["labelstudio", "doccano", "prodigy"], (".jsonl", ".json")),
     "maven": (".jsonl", ".json"),
     "markup": (".txt", ".html", ".htm", ".xhtml"),
 }

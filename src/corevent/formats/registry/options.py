@@ -34,8 +34,12 @@ class ReadOptions(_FormatOptions):
     date_field: str | None = option(None, "The column or JSON key that dates a document. Default: date.")
     encoding: str | None = option(None, "The input's encoding, if not UTF-8, UTF-16 or Windows-1252.")
     allow_repeated_ids: bool = option(False, "Accept several documents with the same id.")
-    event_types: tuple[str, ...] = option((), "brat: the types that are events, where no E line marks them.")
-    coreference_relation: str | None = option(None, "brat: the relation that links mentions of one event.")
+    event_types: tuple[str, ...] = option(
+        (), "brat (with no E lines) and annotation tools: the labels that are events."
+    )
+    coreference_relation: str | None = option(
+        None, "brat and annotation tools: the relation that links mentions of one event."
+    )
     source_texts: str | None = option(None, "TBF, ERE, ACE: the folder of the source documents.")
     token_tables: str | None = option(None, "TBF: the folder of token tables. Spans are then token ids.")
     skip_quotes: bool = option(False, "Forums and HTML: do not read quoted posts as text.")

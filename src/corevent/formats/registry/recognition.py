@@ -8,6 +8,7 @@ from corevent.formats.registry.source import Source
 
 _CASIE = re.compile(r'(?<!\\)"cyberevent"\s*:|(?<!\\)"sourcefile"\s*:')
 _MAVEN = re.compile(r'(?<!\\)"content"\s*:\s*\[\s*\{\s*"(?:sentence|tokens)"|(?<!\\)"tokens"\s*:\s*\[\s*\[')
+_CAS = re.compile(r'\s*\{\s*"%(?:HEADER|TYPES|FEATURE_STRUCTURES|VIEWS)"')
 _CONTENT_KEY = re.compile(r'(?<!\\)"content"\s*:')
 _TEXT_KEY = re.compile(r'(?<!\\)"text"\s*:')
 _BIO_LINE = re.compile(r"\S+(?:[ \t]+\S+)*?[ \t]+(?:O|[BI]|[BIES]-\S+)\s*")
@@ -57,7 +58,7 @@ def _text_format(named: str | None, source: Source) -> str:
     shown = registry.by_content(head)
     if named == "jsonl" or (named in (None, "text") and shown == "jsonl"):
         return _json_dialect(head, source)
-    if named in ("markup", "webpage") and shown in ("ere", "ace", "cat"):
+    if named in ("markup", "webpage") and shown in ("ere", "ace", "cat", "uima"):
         return shown
     if named in (None, "text", "csv", "conll") and shown in ("tbf", "conll"):
         return shown
@@ -69,6 +70,8 @@ def _text_format(named: str | None, source: Source) -> str:
 
 
 def _json_dialect(head: str, source: Source) -> str:
+    if _CAS.match(head):
+        return "uima"
     if source.options.text_field is None:
         if _CASIE.search(head) and _CONTENT_KEY.search(head):
             return "casie"
