@@ -146,7 +146,7 @@ def _serve(pipe: Connection, task: Callable[[Any], Any] | None) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
-    threading.Thread(target=_exit_with_parent, daemon=True).start()
+    threading.Thread(target=exit_with_parent, daemon=True).start()
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with suppress(EOFError, OSError):
         task = task or pipe.recv()
@@ -161,7 +161,7 @@ def _serve(pipe: Connection, task: Callable[[Any], Any] | None) -> None:
             pipe.send(result)
 
 
-def _exit_with_parent() -> None:
+def exit_with_parent() -> None:
     if parent := multiprocessing.parent_process():
         parent.join()
         os._exit(1)

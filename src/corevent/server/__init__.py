@@ -1,0 +1,1 @@
+"""`corevent serve`: a model behind HTTP. It needs the `serve` extra."""
