@@ -292,3 +292,8 @@ def test_a_table_has_its_own_dates_or_those_of_a_named_column(tmp_path):
         corevent.read(path, date_field="date")
     with pytest.raises(CoreventError, match=r'no "day" field. The other fields are: Date, Filed'):
         corevent.read(path, date_field="day")
+
+
+def test_a_spreadsheet_s_day_number_is_not_ignored_in_silence(tmp_path):
+    with pytest.warns(CoreventWarning, match="day numbers"):
+        assert corevent.read(save(tmp_path / "a.csv", "text,date\na,45368\n"))[0].date is None

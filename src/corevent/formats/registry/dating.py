@@ -1,5 +1,6 @@
 """Finding a document's date among its columns or keys."""
 
+import re
 from dataclasses import replace
 
 from corevent.document import Document
@@ -11,10 +12,9 @@ from corevent.values.dates import AmbiguousDateError, document_date, own_date
 
 # The formats whose fields the user names.
 _WITH_FIELDS = ("csv", "jsonl", "parquet", "spreadsheet")
-_AMBIGUOUS = (
-    "dates that could be day-first or month-first, and were not used "
-    "(write them as year-month-day, such as 2024-03-07)"
-)
+_UNUSED = "and were not used (write them as year-month-day, such as 2024-03-07)"
+_AMBIGUOUS = f"dates that could be day-first or month-first, {_UNUSED}"
+_SERIAL = f"dates that look like a spreadsheet's day numbers, {_UNUSED}"
 
 
 def dated(document: Document, source: Source, format: str) -> Document:
@@ -33,10 +33,13 @@ def dated(document: Document, source: Source, format: str) -> Document:
             f'there is no "{chosen}" field. The other fields are: {others}. Name the right one with --date-field.'
         )
     if document.date is None and (key := find_field(map(str, document.extra), "date")) is not None:
+        raw = document.extra[key]
         try:
-            document_date(document.extra[key])
+            document_date(raw)
         except AmbiguousDateError:
-            source.notes.add(_AMBIGUOUS, f'{source.name}, "{shorten(str(document.extra[key]))}"')
+            source.notes.add(_AMBIGUOUS, f'{source.name}, "{shorten(str(raw))}"')
         except CoreventError:
-            pass  # Nobody said that this field holds a date.
+            # Nobody said that this field holds a date, so only what looks like one is remarked on.
+            if re.fullmatch(r"[34]\d{4}(?:\.\d+)?", str(raw)):
+                source.notes.add(_SERIAL, f'{source.name}, "{shorten(str(raw))}"')
     return document

@@ -10,7 +10,7 @@ from pathlib import Path
 from typing import Any
 
 from corevent.document import Document
-from corevent.errors import InputError, UnreadableFile
+from corevent.errors import CoreventError, InputError, UnreadableFile
 from corevent.formats import registry
 from corevent.formats.registry.dating import dated
 from corevent.formats.registry.folders import Entry, likely_format, list_entries
@@ -129,10 +129,16 @@ def _records_of(source: Source, format: str | None) -> Iterator[Document | Input
         with source.at(None):
             name = format or recognise(source)
             for record in registry.module(name).read(source):
-                is_error = isinstance(record, InputError)
-                yield record if is_error else source.attempt(source.line, dated, record, source, name)
+                yield record if isinstance(record, InputError) else _dated(record, source, name)
     except InputError as error:
         yield UnreadableFile(*error.args)
+
+
+def _dated(document: Document, source: Source, format: str) -> Document | InputError:
+    try:
+        return dated(document, source, format)
+    except CoreventError as error:
+        return source.error(str(error), source.line)
 
 
 def _judged(records: Iterator[Document | InputError]) -> Iterator[Document | InputError]:

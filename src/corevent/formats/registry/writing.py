@@ -8,7 +8,7 @@ from contextlib import closing
 from dataclasses import replace
 from os import PathLike
 from pathlib import Path
-from typing import Any, TextIO
+from typing import Any, TextIO, cast
 
 from corevent.document import DefaultId, Document
 from corevent.errors import CoreventError, warn
@@ -48,6 +48,7 @@ def write(
     if not isinstance(target, str | PathLike) and hasattr(target, "write"):
         _write_stream(documents, target, format or "jsonl", options)
         return
+    target = cast("str | PathLike[str]", target)
     name = check_target(target, format=format)
     check_rows(name, chosen.rows)
     writer, path = registry.module(name), as_path(target)
