@@ -2,6 +2,7 @@
 
 Words carry no trace of spacing, line wrapping or the style of quotes and dashes, so the encoder
 reads `14 - year - old` as it reads `14-year-old`, and `[SEP]` as three ordinary words.
+They are cut from the normalised text, and their offsets point into the original.
 
 This is a frozen feature of version-1 weights, which were trained on these words, traits and sentence
 numbers: any change here changes their predictions. The numbers are an input of the network, and are
@@ -18,6 +19,7 @@ import numpy as np
 from numpy.typing import NDArray
 
 from corevent.document import Span
+from corevent.text.normalise import normalise
 
 # A longer run of letters is cut into several words, so that no word can outgrow a window.
 _WORD = re.compile(
@@ -76,7 +78,8 @@ class Words:
 
 def split(text: str, *, line_breaks: bool = False) -> Words:
     """Cut a text into words and number its sentences. With `line_breaks`, a headline or list item is one too."""
-    parts = _WORD.split(text.replace("_", " "))
+    normalised = normalise(text)
+    parts = _WORD.split(normalised.text.replace("_", " "))
     offsets = np.fromiter(map(len, parts), np.int64, len(parts)).cumsum()
     strings = parts[1::2]
     traits = np.fromiter(map(_traits, strings), np.int64, len(strings))
@@ -84,9 +87,9 @@ def split(text: str, *, line_breaks: bool = False) -> Words:
     opens = np.zeros(len(strings), np.int64)
     opens[2:] = (word & _STOP > 0) & (before & _ABBREVIATION == 0) & (before & after & _NUMBER == 0)
     if line_breaks:
-        firsts = offsets[:-1:2].searchsorted(paragraph_starts(text))
+        firsts = offsets[:-1:2].searchsorted(paragraph_starts(normalised.text))
         opens[firsts[(firsts > 0) & (firsts < len(opens))]] = 1
-    return Words(strings, offsets[:-1:2], offsets[1::2], opens.cumsum(), traits)
+    return Words(strings, *normalised.original(offsets[:-1:2], offsets[1::2]), opens.cumsum(), traits)
 
 
 def paragraph_starts(text: str) -> list[int]:

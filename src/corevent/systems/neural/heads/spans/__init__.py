@@ -29,6 +29,7 @@ from corevent.systems.neural.heads.spans.shapes import GAPPED, REACH, best_spans
 from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.supervision import DEFAULT_SCHEME, supervision
 from corevent.systems.neural.windows import Window
+from corevent.text.normalise import ADDRESS
 
 MENTION = 256
 # Spans less likely than this are not candidates, unless the user asks for a lower threshold.
@@ -126,7 +127,7 @@ class SpanHead(Head):
             arrays |= (
                 _given(prediction)
                 if prediction.request.keep_mentions
-                else {"taken": bytearray(len(prediction.words))}
+                else {"taken": bytearray(word == ADDRESS for word in prediction.words.strings)}
             )
         if prediction.request.keep_mentions:
             first, shapes = arrays["located"][
