@@ -20,6 +20,7 @@ if TYPE_CHECKING:
     from corevent.collection.linking import link
     from corevent.formats import iter_documents, read, write
     from corevent.integrations.dataframes import to_pandas
+    from corevent.reports import report
     from corevent.scoring import compare, score
 
 __all__ = [
@@ -41,6 +42,7 @@ __all__ = [
     "load",
     "map_bag",
     "read",
+    "report",
     "run",
     "score",
     "to_pandas",
@@ -63,6 +65,7 @@ _LAZY = {
     **dict.fromkeys(["iter_documents", "read", "write"], "formats"),
     **dict.fromkeys(["compare", "score"], "scoring"),
     "link": "collection.linking",
+    "report": "reports",
     "to_pandas": "integrations.dataframes",
 }
 

@@ -12,7 +12,7 @@ from corevent.cli.reporting import reported
 from corevent.version import __version__
 
 # A command is the function of its name, in the module of its name unless `_MODULES` gives another.
-COMMANDS = ("extract", "train", "score", "compare", "convert", "serve", "info")
+COMMANDS = ("extract", "report", "train", "score", "compare", "convert", "serve", "info")
 _MODULES = {"compare": "score"}
 _HELP = {"help_option_names": ["-h", "--help"]}
 
@@ -62,6 +62,7 @@ def _corevent(
     Examples:
       corevent extract --text "Rebels attacked the port. The attack failed."
       corevent extract articles.csv -o events.csv
+      corevent report articles/ -o events.html
       corevent train annotated/ -o my-model
       corevent score gold.jsonl predicted.jsonl
     """

@@ -1,5 +1,6 @@
 """The arguments that several commands share."""
 
+from functools import partial
 from typing import Annotated, Any
 
 import typer
@@ -39,6 +40,37 @@ Revision = Annotated[
 ]
 Quiet = Annotated[
     bool, typer.Option("--quiet", "-q", help="Show no progress and no summary, only warnings and errors.")
+]
+
+model_option = partial(typer.Option, rich_help_panel="Model")
+corpus_option = partial(typer.Option, rich_help_panel="Large corpora")
+Text = Annotated[
+    str | None, typer.Option("--text", metavar="TEXT", help="A text to read, in place of files.")
+]
+Model = Annotated[str | None, model_option("--model", "-m", metavar="MODEL", help=MODEL_HELP)]
+Threshold = Annotated[
+    float | None,
+    model_option(metavar="X", help="The least score of a mention, from 0 to 1. Default: the model's own."),
+]
+Date = Annotated[
+    str | None,
+    model_option(
+        "--date",
+        metavar="DATE",
+        help="The day of writing, which times such as Tuesday count from. Default: each document's own.",
+    ),
+]
+KeepMentions = Annotated[
+    bool, model_option("--keep-mentions", help="Keep the input's spans, and predict their labels and chains.")
+]
+KeepLabels = Annotated[
+    bool,
+    model_option("--keep-labels", help="Keep the input's spans, types and realis, and predict only chains."),
+]
+Device = Annotated[str, model_option(metavar="NAME", help="Where the model runs: cpu or cuda.")]
+Workers = Annotated[int | None, corpus_option(metavar="N", help="Worker processes. Default: one a core.")]
+Scheduler = Annotated[
+    str | None, corpus_option(metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
 ]
 
 reading_flags = with_flags("reading", "Reading", reading=ReadOptions)

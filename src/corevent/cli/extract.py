@@ -11,6 +11,7 @@ import typer
 
 from corevent import batch
 from corevent.cli import arguments
+from corevent.cli.arguments import corpus_option, model_option
 from corevent.cli.reporting import SOME_UNREAD, messages, results
 from corevent.display.progress import ConsoleProgress, duration
 from corevent.display.terminal import show
@@ -20,62 +21,41 @@ from corevent.extractor import load
 from corevent.formats import select, write
 from corevent.formats.registry.writing import check_rows
 
-_model = partial(typer.Option, rich_help_panel="Model")
-_corpus = partial(typer.Option, rich_help_panel="Large corpora")
-
 
 @arguments.writing_flags
 @arguments.reading_flags
 def extract(
     inputs: Annotated[list[str] | None, arguments.INPUTS] = None,
     *,
-    text: Annotated[
-        str | None, typer.Option("--text", metavar="TEXT", help="A text to read, in place of files.")
-    ] = None,
+    text: arguments.Text = None,
     output: arguments.Output = None,
     quiet: arguments.Quiet = False,
-    model: Annotated[str | None, _model("--model", "-m", metavar="MODEL", help=arguments.MODEL_HELP)] = None,
+    model: arguments.Model = None,
     revision: arguments.Revision = None,
     types: Annotated[
-        str | None, _model(metavar="NAME", help="One of the model's type inventories, such as maven or ere.")
-    ] = None,
-    threshold: Annotated[
-        float | None,
-        _model(metavar="X", help="The least score of a mention, from 0 to 1. Default: the model's own."),
-    ] = None,
-    date: Annotated[
         str | None,
-        _model(
-            "--date",
-            metavar="DATE",
-            help="The day of writing, which times such as Tuesday count from. Default: each document's own.",
-        ),
+        model_option(metavar="NAME", help="One of the model's type inventories, such as maven or ere."),
     ] = None,
-    main: Annotated[bool, _model("--main", help="Keep only the events that a text is about.")] = False,
+    threshold: arguments.Threshold = None,
+    date: arguments.Date = None,
+    main: Annotated[bool, model_option("--main", help="Keep only the events that a text is about.")] = False,
     without: Annotated[
         list[str] | None,
-        _model(metavar="LAYERS", help="Save time by leaving out arguments, values, salience or relations."),
+        model_option(
+            metavar="LAYERS", help="Save time by leaving out arguments, values, salience or relations."
+        ),
     ] = None,
-    keep_mentions: Annotated[
-        bool, _model("--keep-mentions", help="Keep the input's spans, and predict their labels and chains.")
-    ] = False,
-    keep_labels: Annotated[
-        bool,
-        _model("--keep-labels", help="Keep the input's spans, types and realis, and predict only chains."),
-    ] = False,
-    device: Annotated[str, _model(metavar="NAME", help="Where the model runs: cpu or cuda.")] = "cpu",
-    workers: Annotated[
-        int | None, _corpus(metavar="N", help="Worker processes. Default: one a core.")
-    ] = None,
-    scheduler: Annotated[
-        str | None, _corpus(metavar="ADDRESS", help="Do the work on the Dask cluster with this scheduler.")
-    ] = None,
+    keep_mentions: arguments.KeepMentions = False,
+    keep_labels: arguments.KeepLabels = False,
+    device: arguments.Device = "cpu",
+    workers: arguments.Workers = None,
+    scheduler: arguments.Scheduler = None,
     resume: Annotated[
-        bool, _corpus("--resume", help="Continue an interrupted run with the same output.")
+        bool, corpus_option("--resume", help="Continue an interrupted run with the same output.")
     ] = False,
     on_error: Annotated[
         str,
-        _corpus(
+        corpus_option(
             metavar="WHAT",
             help="stop at any bad record; skip it, and list it in OUT.skipped.log; "
             "or skip-files: skip only unreadable files, and exit with 3.",
@@ -95,7 +75,7 @@ def extract(
       corevent extract news/ -o events.jsonl --resume --on-error skip
       cat posts.jsonl | corevent extract - --to jsonl
     """
-    _check_input(inputs, text, keep_mentions or keep_labels)
+    check_input(inputs, text, keep_mentions or keep_labels)
     # The cores go to the workers. NumPy would start threads of its own on each as it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threads = 1 if workers == 1 else None
@@ -150,7 +130,8 @@ def extract(
         raise typer.Exit(SOME_UNREAD)
 
 
-def _check_input(inputs: list[str] | None, text: str | None, keep: bool) -> None:
+def check_input(inputs: list[str] | None, text: str | None, keep: bool) -> None:
+    """Refuse a command with no input, or with two kinds."""
     if text is not None and inputs:
         raise CoreventError(
             f"give --text or files, not both. If {inputs[0]!r} is part of the text, put it all in quotes."

@@ -93,18 +93,22 @@ def best_of_each_role(mentions: Iterable[Iterable[Argument]]) -> tuple[Argument,
     return tuple(argument for role in fillers.values() for argument in max(role.values(), key=_rank))
 
 
+def is_pronoun(text: str) -> bool:
+    """Say whether a phrase only points at something, as "they" and "there" do."""
+    return text != "US" and text != "WHO" and bool(_PRO_FORMS.fullmatch(text.lower()))
+
+
 def _rank(members: list[Argument]) -> tuple[Any, ...]:
     return max(map(_informativeness, members)), len(members), max(each.score or 0 for each in members)
 
 
 def _informativeness(argument: Argument) -> tuple[bool, int, bool, bool]:
     text = argument.text
-    is_pronoun = text != "US" and text != "WHO" and bool(_PRO_FORMS.fullmatch(text.lower()))
     # A day is spelt longer than its week, and a week than its month.
     resolved = len(argument.value or "") + (argument.place is not None) + (argument.count is not None)
     # A first capital alone may only open the sentence, so it counts for less.
     capital = text[:1].isupper() and not re.match(r"(?:The|An?) ", text)
-    return not is_pronoun, resolved, bool(_NAME.search(text)), capital
+    return not is_pronoun(text), resolved, bool(_NAME.search(text)), capital
 
 
 def _with_text(text: str, argument: Argument) -> Argument:

@@ -42,6 +42,7 @@ def read(source: Source) -> Iterator[Document | InputError]:
 
 
 def _parse(source: Source, record: Record, default_id: str) -> Graph | Document:
+    source.lists_mentions = isinstance(record.get("mentions"), list)
     if tool := tool_of(record, source):
         return registry.module(tool).parse(source, record, default_id)
     document = from_record(record, default_id, options=source.options, annotations=source.annotations)

@@ -91,6 +91,11 @@ class Records(Iterator[Document | InputError]):
         read = self._finished + (self._source.position if self._source else 0)
         return min(1.0, read / self._size) if self._size else None
 
+    @property
+    def lists_mentions(self) -> bool:
+        """Whether the last document had a list of mentions. An empty one tells it from a raw text."""
+        return self._source is not None and self._source.lists_mentions
+
     @cached_property
     def _size(self) -> int | None:
         paths = [entry.path for entry in self._entries]

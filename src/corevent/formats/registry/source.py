@@ -22,6 +22,8 @@ class Source(TextFile):
     options: ReadOptions
     annotations: bool = True
     shared: dict[Any, Any] = field(default_factory=dict)
+    lists_mentions: bool = False
+    """Whether the last record that was read has a list of mentions, be it an empty one."""
 
     def document(
         self, text: str, date: str | None = None, fields: dict[str, Any] | None = None, id: str = ""
