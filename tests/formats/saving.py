@@ -5,6 +5,7 @@ import html
 import io
 import json
 import mailbox
+import random
 from datetime import date
 from email.message import EmailMessage
 
@@ -20,8 +21,22 @@ PAGE = """<!DOCTYPE html><html lang="en"><head><meta charset="utf-8"><title>{tit
 <footer>© 2019 The Harbour Post</footer></body></html>"""
 
 
+def articles(paragraphs, copies):
+    """Yield an article, and then others of the same words, so that a large file packs as real ones do."""
+    yield paragraphs
+    shuffle = random.Random(0).sample
+    for _ in range(copies - 1):
+        yield [
+            " ".join(shuffle(words, len(words))).capitalize() + "." for words in map(str.split, paragraphs)
+        ]
+
+
+def long(paragraphs, copies):
+    return [paragraph for article in articles(paragraphs, copies) for paragraph in article]
+
+
 def table(paragraphs, copies):
-    rows = [[number + 1, "\n\n".join(paragraphs), DAY] for number in range(copies)]
+    rows = [[number, "\n\n".join(each), DAY] for number, each in enumerate(articles(paragraphs, copies), 1)]
     return [["Export from the archive"], [], ["ID", "Text", "Date"], [], *rows]
 
 
@@ -74,7 +89,8 @@ def parquet(path, paragraphs, copies=1):
 
 
 def jsonl(path, paragraphs, copies=1):
-    path.write_text(copies * (json.dumps({"text": "\n\n".join(paragraphs), "date": str(DAY)}) + "\n"))
+    records = ({"text": "\n\n".join(each), "date": str(DAY)} for each in articles(paragraphs, copies))
+    path.write_text("".join(json.dumps(record) + "\n" for record in records))
 
 
 def page(paragraphs, head=""):
@@ -83,7 +99,7 @@ def page(paragraphs, head=""):
 
 
 def webpage(path, paragraphs, copies=1):
-    path.write_text(page(paragraphs * copies), encoding="utf-8")
+    path.write_text(page(long(paragraphs, copies)), encoding="utf-8")
 
 
 def docx(path, paragraphs, copies=1):
@@ -92,7 +108,7 @@ def docx(path, paragraphs, copies=1):
     document = docx.Document()
     document.add_heading(paragraphs[0])
     last = document.add_paragraph()
-    for paragraph in (paragraphs * copies)[1:]:
+    for paragraph in long(paragraphs, copies)[1:]:
         last.insert_paragraph_before(paragraph)
     document.sections[0].header.paragraphs[0].text = "Drafted and signed"
     document.save(path)
@@ -111,7 +127,7 @@ def pdf(path, paragraphs, copies=1, size=(100, 70), align="L", gap=3):
     document.core_fonts_encoding = "cp1252"
     document.set_auto_page_break(True, 10)
     document.add_page()
-    for number, paragraph in enumerate(paragraphs * copies):
+    for number, paragraph in enumerate(long(paragraphs, copies)):
         document.set_font("Times", size=11 if number else 15)
         document.multi_cell(0, 5 if number else 7, paragraph, align=align)
         document.ln(gap)
@@ -127,19 +143,19 @@ def message(text, subtype="plain", **how):
 
 
 def eml(path, paragraphs, copies=1):
-    path.write_bytes(message("\n\n".join(paragraphs * copies), cte="base64").as_bytes())
+    path.write_bytes(message("\n\n".join(long(paragraphs, copies)), cte="base64").as_bytes())
 
 
 def mbox(path, paragraphs, copies=1):
     path.unlink(missing_ok=True)
-    box, mail = mailbox.mbox(path), message("\n\n".join(paragraphs), cte="quoted-printable").as_bytes()
-    for _ in range(copies):
-        box.add(io.BytesIO(mail))
+    box = mailbox.mbox(path)
+    for each in articles(paragraphs, copies):
+        box.add(io.BytesIO(message("\n\n".join(each), cte="quoted-printable").as_bytes()))
     box.close()
 
 
 def text(path, paragraphs, copies=1):
-    path.write_text("\n\n".join(paragraphs * copies), encoding="utf-8")
+    path.write_text("\n\n".join(long(paragraphs, copies)), encoding="utf-8")
 
 
 KINDS = {

@@ -6,6 +6,7 @@ import pytest
 
 import corevent
 from corevent import CoreventError, CoreventWarning
+from corevent.systems.corpus import annotated_mentions
 from tests.formats.samples import save, save_records, triggers
 
 ECB = """<Document doc_name="1_2ecb.xml">
@@ -108,6 +109,7 @@ def test_maven_labelled_and_not(tmp_path):
     assert (train.text, triggers(train), train.mentions[0].chain) == ('The "raid" began.', ["raid"], 0)
     assert (test.text, test.mentions, test.annotated) == (train.text, (), ())
     assert (ere.text, ere.mentions[0].chain, ere.mentions[0].extra) == ("A big raid.", None, {"id": "m1"})
+    assert (train.annotated, ere.annotated, list(annotated_mentions([ere]))) == (None, (), [])
 
 
 @pytest.mark.parametrize(

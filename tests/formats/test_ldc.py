@@ -96,6 +96,28 @@ def test_an_ere_package_as_ldc_lays_it_out(tmp_path):
         assert "fled" not in triggers(corevent.read(path, skip_quotes=True)[0])
 
 
+@pytest.mark.filterwarnings("error")
+@pytest.mark.parametrize("declared", ["thread1", "thread1{}"])
+@pytest.mark.parametrize("mark", ["", "-kbp"])
+def test_a_thread_in_parts_is_annotated_part_by_part(tmp_path, mark, declared):
+    save(tmp_path / "source" / "thread1.mpdf.xml", FORUM)
+    cut = FORUM.index("They")
+    for part, words in ((f"_0-{cut}", "killed"), (f"_{cut}-{len(FORUM)}", "laid")):
+        content = ere(event(words)).replace("thread1", declared.format(part + mark))
+        save(tmp_path / "ere" / f"thread1{part}{mark}.rich_ere.xml", content)
+    assert [(each.annotated, triggers(each)) for each in corevent.read(tmp_path)] == [
+        (((0, cut),), ["killed"]),
+        (((cut, len(FORUM)),), ["laid"]),
+    ]
+
+
+@pytest.mark.parametrize(("name", "source"), [("thread1-kbp", "thread1"), ("thread1_50-90", "thread1_50-90")])
+def test_a_file_with_a_source_of_its_own_is_annotated_whole(tmp_path, name, source):
+    save(tmp_path / f"{source}.cmp.txt", FORUM)
+    save(tmp_path / f"{name}.rich_ere.xml", ere(event("killed")).replace("thread1", name))
+    assert [(each.id, each.annotated) for each in corevent.read(tmp_path)] == [(name, None)]
+
+
 def test_nugget_files_have_no_chains_and_yield_to_hopper_files(tmp_path):
     nuggets = save(tmp_path / "thread1.event_nuggets.xml", f"<nuggets>{event('killed')}</nuggets>")
     with pytest.raises(CoreventError, match=r"source text \(thread1.xml.*--source-texts"):

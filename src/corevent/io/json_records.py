@@ -76,17 +76,20 @@ def _spread(source: TextFile) -> Iterator[tuple[int, int, Any]]:
     is_array = text.lstrip().startswith("[")
     start, counted, line, count = text.find("[") + 1 if is_array else 0, 0, 1, 0
     while (start := _SEPARATORS.match(text, start).end()) < len(text):  # type: ignore[union-attr]
-        if is_array and start == len(text) - 1 and text[start] == "]":
+        if is_array and start == len(text) - 1 and text[start] == "]" and not source.is_cut_short:
             return
         line, counted, count = line + text.count("\n", counted, start), start, count + 1
         try:
             value, start = _DECODER.raw_decode(text, start)
             _check_depth(value, start - counted, source)
         except (ValueError, RecursionError) as error:
-            yield line, count, source.error(_reason(error, source), getattr(error, "lineno", line))
+            invalid = source.error(_reason(error, source), getattr(error, "lineno", line))
+            yield line, count, source.damage(line) if source.is_cut_short else invalid
             return
         yield line, count, value
-    if is_array:
+    if source.is_cut_short:
+        yield line, count + 1, source.damage(line)
+    elif is_array:
         reason = "the JSON array has no closing ]. The file may be cut short."
         yield line, count + 1, source.error(reason, line)
 

@@ -84,7 +84,7 @@ class TextFile:
     def check_whole(self) -> None:
         """Refuse a gzip that ended early. Call this after using what came before the damage."""
         if self.is_cut_short:
-            raise self._damage()
+            raise self.damage()
 
     def check_unpacked(self, size: float) -> None:
         """Refuse a file that would take this many bytes once it is unpacked."""
@@ -210,10 +210,11 @@ class TextFile:
             else:
                 yield number, line
         if self.is_cut_short:
-            self.notes.add(_CUT, self.name)
-            yield self.line or 1, self._damage(self.line or 1)
+            yield self.line or 1, self.damage(self.line or 1)
 
-    def _damage(self, line: int | None = None) -> UnreadableFile:
+    def damage(self, line: int | None = None) -> UnreadableFile:
+        """Make the error for a gzip that ended early, after this line if some were read."""
+        self.notes.add(_CUT, self.name, line is not None)
         lost = "" if line is None else " here, and the rest is lost"
         return UnreadableFile(
             *self.error(f"the gzip file is damaged or cut short{lost}. Get a whole copy of it.", line).args

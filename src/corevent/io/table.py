@@ -137,17 +137,19 @@ def _checked(row: list[str], feed: _Feed, header: Header) -> list[str] | InputEr
     """Doubt a row that has too many cells, or whose quotes enclose what look like other rows."""
     width = len(header.cells)
     below = [line for _, line in feed.row[1:] if line.strip()]
-    if below and all(header.delimiter in line for line in below):
-        if literal := _literal(feed, header):
-            return literal
-        keyed = re.compile(rf"\S+?{re.escape(header.delimiter)}\S")
-        if all(keyed.match(line) for line in below) and _are_rows(below, header):
-            feed.source.notes.add(_ENCLOSED, f"{feed.source.name}, line {feed.first_line}")
+    if below and all(header.delimiter in line for line in below) and (literal := _literal(feed, header)):
+        return literal
     if any(cell.strip() for cell in row[width:]):
         reason = f"this row has {len(row)} cells, but the header has {width}."
-        return _refused(
-            f"{reason} Put quotes around each cell that holds {header.delimiter!r}.", feed, header
-        )
+        fix = f"Put quotes around each cell that holds {header.delimiter!r}."
+        return _refused(f"{reason} {fix}", feed, header)
+    # In prose, a space follows a comma.
+    if (
+        below
+        and all(re.match(rf"\S+?[{header.delimiter}]\S", line) for line in below)
+        and _are_rows(below, header)
+    ):
+        feed.source.notes.add(_ENCLOSED, f"{feed.source.name}, line {feed.first_line}")
     return row[:width]
 
 
