@@ -2,7 +2,7 @@
 
     python -m benchmarks.inputs [KIND...]
 
-A table or mailbox holds 1,000 and then 10,000 articles of 300 words. Any other file holds one document,
+A table or mailbox holds 1,000 and then 10,000 articles of 280 words. Any other file holds one document,
 of 10,000 and then 100,000 words. Time is the processor's, after the libraries are loaded, and memory is
 the process's peak. It needs Linux.
 """

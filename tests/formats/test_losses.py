@@ -22,6 +22,7 @@ pytestmark = pytest.mark.filterwarnings("error::corevent.CoreventWarning")
 
 GERMAN = "Rebellen griffen am Dienstag den Hafen an. Bei dem Angriff starben vier Wachleute."
 SPANISH = "Los rebeldes atacaron el puerto el martes, y cuatro guardias murieron."
+ARTICLES = {"a.txt": "TEXT", "rows.csv": "id,text\nx,TEXT", "rows.jsonl": '{"id": "x", "text": "TEXT"}'}
 
 
 def apart(path, **options):
@@ -113,7 +114,7 @@ def test_other_kinds_say_what_to_do(tmp_path, name):
 
 
 class TestOwnOutput:
-    @pytest.mark.parametrize("article", ["a.txt", "rows.csv"])
+    @pytest.mark.parametrize("article", ARTICLES)
     @pytest.mark.parametrize(
         ("name", "options"),
         [
@@ -123,7 +124,7 @@ class TestOwnOutput:
         + [("ev.csv", {"rows": "events"})],
     )
     def test_it_is_passed_over(self, tmp_path, extractor, article, name, options):
-        save(tmp_path / article, ("id,text\nx," if article == "rows.csv" else "") + STORY.text)
+        save(tmp_path / article, ARTICLES[article].replace("TEXT", STORY.text))
         expected = corevent.read(tmp_path)
         with pytest.warns(CoreventWarning) as caught:
             for _ in range(2):

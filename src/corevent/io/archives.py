@@ -3,10 +3,10 @@
 import zipfile
 from typing import BinaryIO
 
-from corevent.io.source import FREE_EXPANSION, TextFile
+from corevent.io.binary import FREE_EXPANSION, BinaryFile
 
 
-def open_zip(file: BinaryIO, source: TextFile) -> zipfile.ZipFile:
+def open_zip(file: BinaryIO, source: BinaryFile) -> zipfile.ZipFile:
     """Open an archive, if it unpacks to no more than the limits."""
     archive = zipfile.ZipFile(file)
     members = archive.infolist()

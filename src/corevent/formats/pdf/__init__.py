@@ -56,8 +56,11 @@ def _lines(page: Any) -> Iterator[Line]:
         # One by one, since the places in `get_text_range` are not those of the boxes.
         codes = [FPDFText_GetUnicode(text.raw, index) for index in range(text.count_chars())]
         for found in _LINE.finditer("".join(chr(code if code < 0x110000 else 0) for code in codes)):
-            left, bottom, _, top = text.get_charbox(found.start(), loose=True)
-            right = text.get_charbox(found.end() - 1, loose=True)[2]
+            # A ligature, a bullet or a footnote's mark has another height than its line.
+            places = (found.start() + (len(found[0]) - 1) * part // 4 for part in range(5))
+            boxes = [text.get_charbox(place, loose=True) for place in places]
+            left, right = boxes[0][0], boxes[-1][2]
+            _, bottom, _, top = sorted(boxes, key=lambda box: box[3] - box[1])[3]
             words = found[0].translate(_SPELT).encode("utf-16", "surrogatepass").decode("utf-16", "replace")
             in_margin = min(bottom - floor, ceiling - top) < (ceiling - floor) / 10
             yield Line(" ".join(words.split()), left, right, bottom, max(top - bottom, 1), in_margin)

@@ -8,7 +8,7 @@ from typing import NamedTuple
 
 # A page's number, or what a browser prints around a page: its address, and the hour before its title.
 _FURNITURE = re.compile(
-    r"(?i)(?:(?:https?|file)://\S+ |.*\bpage |\W*)\d{1,4}(?: ?(?:/|of) ?\d+)?[ \]–—-]*"
+    r"(?i)(?:[a-z]+:\S+ |.*\bpage |\W*)\d{1,4}(?: ?(?:/|of) ?\d+)?[ \]–—-]*"
     r"|[\d/.-]{6,10}, \d\d?:\d\d\b.*"
 )
 _ITEM = re.compile(r"[•◦▪●■‣*\uf0b7] ?|\d{1,2}[.)] ")

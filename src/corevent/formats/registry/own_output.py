@@ -23,48 +23,41 @@ _ONE_A_FILE = {"text", "markup", "webpage", "pdf", "docx"}
 _ENOUGH = 20
 
 
-def is_summary(header: list[str]) -> bool:
-    """Say whether a table's rows are events, from which no document can be had."""
-    return _SUMMARY.match(",".join([*header, ""])) is not None
-
-
 def own_output(formats: dict[Path, str], options: ReadOptions, annotations: bool) -> set[Path]:
     """Find our pages and tables of events, and the predictions for texts that other files hold.
 
     Predictions with no such texts beside them are a corpus like any other.
     """
-    unreadable, tables, copies = set(), set(), {}
+    unreadable, tables, firsts = set(), set(), {}
     for path, name in formats.items():
         with suppress(CoreventError), closing(Source(path, options)) as source:
-            if name in ("spreadsheet", "parquet"):
-                unreadable |= {path} if is_summary(registry.module(name).first_row(source)) else set()
-            elif name in _UNREADABLE and _UNREADABLE[name].search(source.head):
+            if _is_unreadable(name, source):
                 unreadable.add(path)
-            elif name == "csv" and _MENTIONS.match(source.head):
+            elif name == "csv" and _MENTIONS.match(source.head) and (not annotations or _predicted(path)):
                 tables.add(path)
-            elif (name == "jsonl" and _JSONL.match(source.head)) or (
-                name in ("bio", "conll") and not annotations
-            ):
-                copies[path] = name
-    others = {
-        path: name
-        for path, name in formats.items()
-        if not (path in unreadable or path in tables or path in copies)
-    }
-    if not others and not (tables and copies):
-        return unreadable
+            elif name == "jsonl" and _JSONL.match(source.head):
+                firsts[path] = _predicted(path)
+            elif name in ("bio", "conll") and not annotations:
+                firsts[path] = next(_documents(source), None)
+    copies = {path: first for path, first in firsts.items() if first}
+    ours = unreadable | tables | copies.keys()
+    others = {path: name for path, name in formats.items() if path not in ours}
     # A table of mentions holds only some sentences, so it cannot be compared, and is never the better source.
-    tables = {path for path in tables if not annotations or _first_predicted(path, "csv", options)}
-    firsts = {path: first for path in copies if (first := _first_predicted(path, copies[path], options))}
-    return unreadable | tables | _repeating(firsts, others, options)
+    return unreadable | (tables if others or copies else set()) | _repeating(copies, others, options)
 
 
-def _first_predicted(path: Path, name: str, options: ReadOptions) -> Document | None:
-    """Return a file's first document, unless a person annotated it: then its mentions have no scores."""
-    usual = ReadOptions(encoding=options.encoding)
-    documents = list(islice(_documents(Source(path, usual, annotations=name in ("jsonl", "csv"))), _ENOUGH))
-    is_gold = any(mention.score is None for each in documents for mention in each.mentions)
-    return None if is_gold and name in ("jsonl", "csv") else next(iter(documents), None)
+def _is_unreadable(name: str, source: Source) -> bool:
+    """Say whether a file is a page of ours, or a table whose rows are events."""
+    if name in ("spreadsheet", "parquet"):
+        return bool(_SUMMARY.match(",".join([*registry.module(name).first_row(source), ""])))
+    return name in _UNREADABLE and bool(_UNREADABLE[name].search(source.head))
+
+
+def _predicted(path: Path) -> Document | None:
+    """Return a file's first document if a model annotated it. A person's mentions have no scores."""
+    documents = list(islice(_documents(Source(path, ReadOptions())), _ENOUGH))
+    scores = [mention.score for document in documents for mention in document.mentions]
+    return documents[0] if scores and None not in scores else None
 
 
 def _repeating(firsts: dict[Path, Document], others: dict[Path, str], options: ReadOptions) -> set[Path]:
