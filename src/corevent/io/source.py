@@ -50,7 +50,7 @@ class TextFile(BinaryFile):
         except CoreventError as error:
             raise self.error(str(error), line) from None
 
-    def attempt(self, line: int, build: Callable[..., Built], *arguments: Any) -> Built | InputError:
+    def attempt(self, line: int | None, build: Callable[..., Built], *arguments: Any) -> Built | InputError:
         """Build the record that begins at a line, or return the error, so that the next can be read."""
         self.line = line
         try:

@@ -148,7 +148,7 @@ def _dated(document: Document, source: Source, format: str) -> Document | InputE
 
 def _judged(records: Iterator[Document | InputError]) -> Iterator[Document | InputError]:
     """Call a file unreadable if it has nothing but bad records."""
-    errors = []
+    errors: list[InputError] = []
     for record in islice(records, _MOST_HELD):
         if not isinstance(record, InputError):
             return chain(errors, [record], records)
