@@ -1,6 +1,7 @@
 """Loading from the Hugging Face Hub, with a stand-in for it on this machine."""
 
 import hashlib
+import shutil
 import threading
 from functools import partial
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
@@ -138,3 +139,23 @@ def test_a_name_inside_a_local_folder_is_a_repository_only_with_a_revision(hub):
         store.open_model("acme/events")
     assert hub.asked == []
     assert store.open_model("acme/events", revision="main") == NEW
+
+
+def test_training_starts_from_a_corevent_model_in_a_repository(hub):
+    pretrained = pytest.importorskip("corevent.systems.neural.training.pretrained")
+    model = store.open_model(Path(__file__).parent / "fixtures" / "format1" / "neural")
+    store.save(model, hub.commits / NEW_COMMIT)
+    start = pretrained.open_encoder("acme/events")
+    assert (start.name, start.heads.parameters.layout) == ("acme/events", model.manifest.parameters["layout"])
+
+
+def test_an_encoder_with_only_pickled_weights_is_refused_and_no_bot_is_asked(hub, monkeypatch):
+    pretrained = pytest.importorskip("corevent.systems.neural.training.pretrained")
+    folder = hub.commits / NEW_COMMIT
+    shutil.rmtree(folder)
+    shutil.copytree(Path(__file__).parent / "fixtures" / "format1" / "training" / "encoder", folder)
+    (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
+    monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    monkeypatch.setattr("transformers.modeling_utils.auto_conversion", lambda *_, **__: pytest.fail("asked"))
+    with pytest.raises(CoreventError, match=r"does not appear to have a file named model\.safetensors"):
+        pretrained.open_encoder("acme/events")

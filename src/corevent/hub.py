@@ -53,6 +53,14 @@ class Repository:
         self._commit = self._commit or path.parent.name
         return path
 
+    def has(self, file: str) -> bool:
+        """Say whether a file can be fetched."""
+        try:
+            self.fetch(file)
+        except (CoreventError, FileNotFoundError):
+            return False
+        return True
+
     def _answers(self, file: str) -> bool:
         """Ask the Hub once. A download would retry aloud for half a minute, even over a mistyped folder."""
         from huggingface_hub import constants, errors, get_hf_file_metadata, hf_hub_url

@@ -8,13 +8,16 @@ from unicodedata import normalize
 
 from corevent import systems
 from corevent.document import Document, label_key, require_text
-from corevent.errors import CoreventError
+from corevent.errors import CoreventError, warn
 from corevent.extractor import Extractor
 from corevent.io.notes import some
 from corevent.model import Model
 from corevent.progress import Progress
 from corevent.systems.corpus import annotated_mentions, hold_out, label_counts, layer_counts
 from corevent.version import __version__
+
+# With fewer, the 95% interval of an F1 near 80 is wider than 8 points either way.
+_ENOUGH_DEV_MENTIONS = 100
 
 
 def train(
@@ -24,21 +27,27 @@ def train(
     system: str = "neural",
     seed: int = 0,
     progress: Progress | None = None,
+    threads: int | None = None,
     **options: Any,
 ) -> Extractor:
     """Learn the layers that these documents annotate, and return the model ready to use or save.
 
     `dev` guides the choice of checkpoints and thresholds; without it, some documents are held out.
+    `threads` bounds the cores used.
     `options` are the system's settings, named as on the command line with `_` for `-`.
     """
     settings = _settings(system, options)
     if type(seed) is not int or not 0 <= seed < 2**32:
         raise CoreventError(f"the seed must be a whole number from 0 to {2**32 - 1}, not {seed!r}")
+    if threads is not None and (type(threads) is not int or threads < 1):
+        raise CoreventError(f"threads must be a whole number, 1 or more, not {threads!r}")
     progress = progress or Progress()
     if isinstance(progress, type) or not (hasattr(progress, "note") and hasattr(progress, "step")):
         raise CoreventError(
             f"progress must be an object of a subclass of corevent.Progress, not {progress!r}"
         )
+    # A missing library is reported before a corpus is read.
+    trainer = systems.part(system, "training")
     corpus = _corpus(documents, "training")
     if dev is None:
         corpus, held = hold_out(corpus, settings.dev_share, seed)
@@ -48,12 +57,19 @@ def train(
         held = _corpus(dev, "dev")
     _check_labels(corpus + held)
     _describe(corpus, held, system, progress)
-    model = systems.part(system, "training").train(corpus, held, settings, seed=seed, progress=progress)
+    with systems.limited_cores(threads):
+        model = trainer.train(corpus, held, settings, seed=seed, progress=progress)
+        dev_scores = model.manifest.dev_scores or _dev_scores(model, held)
+    if 0 < (count := layer_counts(held)["mentions"]) < _ENOUGH_DEV_MENTIONS:
+        warn(
+            f"the dev set has too few mentions ({count}) for its scores to say how good the model is. "
+            f"Give it {_ENOUGH_DEV_MENTIONS} or more."
+        )
     manifest = replace(
         model.manifest,
         settings=model.manifest.settings or asdict(settings) | {"seed": seed},
         data={"train": layer_counts(corpus), "dev": layer_counts(held)},
-        dev_scores=model.manifest.dev_scores or _dev_scores(model, held),
+        dev_scores=dev_scores,
         versions={"corevent": __version__} | model.manifest.versions,
     )
     return Extractor(replace(model, manifest=manifest))

@@ -1,3 +1,4 @@
+import sys
 from pathlib import Path
 from types import SimpleNamespace
 
@@ -39,12 +40,14 @@ def test_a_trained_model_is_one_that_extract_and_info_open(shell):
 
 def test_only_the_flags_that_were_given_reach_the_system(shell, calls):
     flags = ["--system", "window", "--features", "token,lemma", "--direct", "--learning-rate", "0.5"]
+    flags += ["--threads", "3"]
     assert shell("train", "gold.jsonl", "gold.jsonl", "--dev", "brat", "-o", "mine", *flags).status == 0
     (call,) = calls
     assert (len(call.pop("train")), call.pop("dev")) == (
         2 * len(corevent.read("brat")),
         corevent.read("brat"),
     )
+    assert call.pop("threads") == 3
     del call["progress"], call["resumed"]
     assert call == {"system": "window", "features": ("token", "lemma"), "direct": True, "learning_rate": 0.5}
 
@@ -76,3 +79,11 @@ def test_mistakes_are_caught_before_training(shell, calls, arguments, message):
     result = shell("train", "gold.jsonl", *arguments)
     assert (result.status, calls) == (1, [])
     assert message in result.err
+
+
+def test_a_missing_library_is_named_before_the_data_is_reported_on(shell, monkeypatch):
+    monkeypatch.setitem(sys.modules, "torch", None)
+    monkeypatch.delitem(sys.modules, "corevent.systems.neural.training", raising=False)
+    result = shell("train", "gold.jsonl", "-o", "mine")
+    assert result.status == 1
+    assert result.err.startswith("error: this needs torch")

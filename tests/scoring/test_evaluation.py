@@ -68,7 +68,8 @@ def test_an_absent_label_is_not_judged_and_null_is_a_label():
     predicted = story(
         at("attacked", type="B"), at("killed", typed=True), at("buried"), at("port", typed=True)
     )
-    result = score(gold, predicted)
+    with pytest.warns(CoreventWarning, match="share no type"):
+        result = score(gold, predicted)
     assert result["labels"]["type"]["accuracy"] == pytest.approx(100 / 3)
     assert result["exact"]["type"]["f1"] == 50
 
@@ -171,3 +172,16 @@ def test_a_heap_of_mentions_on_one_span_is_refused(monkeypatch):
     heap = story(*[at("attack")] * 10)
     with pytest.raises(CoreventError, match="document 'd': more than 99 pairs"):
         score(heap, heap)
+
+
+def test_two_inventories_that_share_no_type_are_warned_of():
+    def typed(label):
+        return Document("Rebels attacked.", [Mention(7, 15, type=label)])
+
+    gold, same, other = map(typed, ("Conflict.Attack", "conflict_attack", "Attack"))
+    cause = "share no type.*gold has Conflict.Attack; the predictions have Attack.*--types"
+    with pytest.warns(CoreventWarning, match=cause):
+        assert f1(gold, other, "type") == 0
+    with pytest.warns(CoreventWarning, match="too few"), pytest.warns(CoreventWarning, match=cause):
+        corevent.compare(gold, same, other, samples=100)
+    assert f1(gold, same, "type") == 100

@@ -41,6 +41,9 @@ def train(
         ),
     ] = "neural",
     seed: Annotated[int, typer.Option(metavar="N", help="The seed of every random choice.")] = 0,
+    threads: Annotated[
+        int | None, typer.Option(metavar="N", help="The most cores to train on. Default: all of them.")
+    ] = None,
     resume: Annotated[
         bool, typer.Option(help="Continue an interrupted run of the neural system from FOLDER.checkpoints.")
     ] = True,
@@ -72,7 +75,7 @@ def train(
     with ConsoleProgress(messages(quiet)) as progress:
         try:
             extractor = training.train(
-                documents, dev=held, system=system, seed=seed, progress=progress, **settings
+                documents, dev=held, system=system, seed=seed, progress=progress, threads=threads, **settings
             )
         except KeyboardInterrupt as interruption:
             if "checkpoints" in settings and Path(settings["checkpoints"]).is_dir():

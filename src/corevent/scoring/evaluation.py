@@ -9,12 +9,13 @@ from typing import Any
 from corevent.document import Document, label_key
 from corevent.errors import CoreventError, warn
 from corevent.formats import read
+from corevent.io.notes import some
 from corevent.scoring import breakdown, tally
 from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.counts import Tally
 from corevent.scoring.layers import Layers
 from corevent.scoring.mistakes import mistakes
-from corevent.scoring.nuggets import nugget
+from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, nugget
 from corevent.scoring.pairing import Pairing, pair
 from corevent.scoring.settings import Settings
 
@@ -48,6 +49,7 @@ def score(
     pairing = pair(key, _documents(predicted, "predicted"))
     pairing.warn_of_mismatches()
     corpus = _align(pairing, settings)
+    _check_inventories(corpus)
     annotated, layers = tally.layers(corpus), Layers(corpus)
     tallies = [tally.count(document) | layers.count(document) for document in corpus]
     measure = partial(_figures, annotated=annotated, layers=layers, settings=settings)
@@ -98,6 +100,7 @@ def compare(gold: Corpus, first: Corpus, second: Corpus, **options: Any) -> dict
         pairing = pair(key, _documents(predicted, name))
         pairing.warn_of_mismatches(f"the {name} system's predictions")
         corpus = _align(pairing, settings)
+        _check_inventories(corpus)
         layers = Layers(corpus)
         tallies.append([tally.count(document) | layers.count(document) for document in corpus])
     measure = partial(_figures, annotated=tally.layers(corpus), layers=layers, settings=settings)
@@ -165,3 +168,22 @@ def _check_types(gold: Sequence[Document], settings: Settings) -> None:
             known = ", ".join(sorted({mention.type for mention in mentions if mention.type})[:20])
             message = f"gold has none of the types to be scored. Its types include: {known or 'none'}"
             warn(message, stacklevel=3)
+
+
+def _check_inventories(corpus: Sequence[Alignment]) -> None:
+    gold, predicted = (
+        {
+            ACE_TRANSPORT if item.type in ERE_TRANSPORTS else item.type: item.mention.type
+            for document in corpus
+            for item in getattr(document, side)
+            if item.mention.type
+        }
+        for side in ("gold", "predicted")
+    )
+    if gold and predicted and gold.keys().isdisjoint(predicted):
+        warn(
+            f"gold and the predictions share no type: gold has {some(sorted(gold.values()), 3)}; the "
+            f"predictions have {some(sorted(predicted.values()), 3)}. If these are two inventories, extract "
+            "with gold's (--types), or read only the figures that need no type.",
+            stacklevel=3,
+        )

@@ -8,8 +8,10 @@ A system is a package here with three modules:
 """
 
 import os
-from collections.abc import Sequence
-from contextlib import suppress
+import sys
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager, suppress
+from contextvars import ContextVar
 from dataclasses import dataclass, replace
 from pathlib import Path
 from types import ModuleType
@@ -20,6 +22,8 @@ from corevent.document.extra import MENTION_LAYERS, without_copy
 from corevent.errors import CoreventError, require
 
 NAMES = ("neural", "perceptron", "window")
+
+_MOST_CORES: ContextVar[int] = ContextVar("most_cores", default=sys.maxsize)
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -89,9 +93,25 @@ def part(system: str, module: Literal["settings", "training", "runtime"]) -> Mod
 
 
 def usable_cores() -> int:
-    """Count the cores that this process may run on, within its container's quota."""
+    """Count the cores that this process may run on, within its container's quota and `limited_cores`."""
     cores = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count() or 1
+    cores = min(cores, _MOST_CORES.get())
     with suppress(OSError, ValueError):
         quota, period = map(int, Path("/sys/fs/cgroup/cpu.max").read_text().split())
         return min(cores, -(-quota // period))
     return cores
+
+
+@contextmanager
+def limited_cores(threads: int | None) -> Iterator[None]:
+    """Hold our own threads, and those of the numerical libraries that are loaded, to so many cores."""
+    from threadpoolctl import threadpool_limits
+
+    with ExitStack() as undo:
+        if threads is not None:
+            undo.callback(_MOST_CORES.reset, _MOST_CORES.set(threads))
+            if torch := sys.modules.get("torch"):
+                undo.callback(torch.set_num_threads, torch.get_num_threads())
+                torch.set_num_threads(threads)
+            undo.enter_context(threadpool_limits(threads))
+        yield

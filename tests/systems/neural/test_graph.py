@@ -1,9 +1,11 @@
 import numpy as np
+import onnx
 import pytest
 import torch
 import transformers
 
 from corevent.systems.neural.encoder import Encoder
+from corevent.systems.neural.gpu import without_int8
 from corevent.systems.neural.training import graph, packing
 from corevent.systems.neural.training.batches import pad
 from corevent.systems.neural.windows import Window
@@ -58,3 +60,15 @@ def test_packed_windows_have_the_states_and_gradients_of_padded_ones(tmp_path, k
     torch.testing.assert_close(
         with_gradient(packing.encode(encoder, ids, attention)), padded, atol=1e-4, rtol=0
     )
+
+
+def test_the_graph_for_a_gpu_has_the_same_weights_and_no_int8_product(tmp_path):
+    encoder = transformers.AutoModel.from_pretrained(make_encoder(tmp_path), add_pooling_layer=False)
+    weights = {name: tensor.numpy() for name, tensor in encoder.state_dict().items()}
+    rounded = graph.write(weights, encoder.config, int8=True)
+    exact, rewritten = graph.write(graph.read(rounded), encoder.config, int8=False), without_int8(rounded)
+    before, after = ({n.op_type for n in onnx.load_from_string(g).graph.node} for g in (rounded, rewritten))
+    assert before - after == {"DynamicQuantizeMatMul"}
+    windows = [Window(0, 20, np.arange(2, 22), np.arange(20))]
+    found, wanted = (next(Encoder(each).read(windows, threads=1))[1] for each in (rewritten, exact))
+    np.testing.assert_allclose(found, wanted, atol=1e-5)

@@ -214,6 +214,7 @@ def test_says_what_it_cannot_learn():
         ({"beam": 2}, "no option 'beam'"),
         ({"closed_types": ["ere"]}, "no inventory"),
         ({"seed": -1}, "seed"),
+        ({"threads": 0}, "1 or more"),
         ({"progress": True}, "corevent.Progress"),
         ({"dev": [replace(CORPUS[0], extra={"teaches": 1})], "encoder": "."}, "'teaches' must be"),
         ({"system": "oracle"}, "no system"),
@@ -289,3 +290,24 @@ def test_a_folder_that_is_no_encoder_is_refused(tmp_path):
 def test_a_corpus_without_mentions_is_refused():
     with pytest.raises(CoreventError, match="no event mentions"):
         corevent.train([Document("Plain text.")])
+
+
+def test_an_encoder_that_cannot_be_exported_is_refused_before_training(tmp_path, monkeypatch):
+    monkeypatch.setattr("corevent.systems.neural.training.fit", lambda *_: pytest.fail("it trained"))
+    with pytest.raises(CoreventError, match="longformer encoders cannot be saved"):
+        corevent.train(CORPUS, encoder=make_encoder(tmp_path, "longformer"))
+
+
+def test_a_small_dev_set_is_warned_of_and_threads_are_bounded(tiny_encoder):
+    seen, before = set(), torch.get_num_threads()
+
+    class Threads(corevent.Progress):
+        def step(self, *_):
+            seen.add((torch.get_num_threads(), corevent.systems.usable_cores()))
+
+    torch.set_num_threads(2)
+    with pytest.warns(corevent.CoreventWarning, match=r"too few mentions \(3\)"):
+        corevent.train(CORPUS, dev=CORPUS[:1], encoder=tiny_encoder, epochs=1, threads=1, progress=Threads())
+    after = torch.get_num_threads()
+    torch.set_num_threads(before)
+    assert (seen, after) == ({(1, 1)}, 2)

@@ -6,7 +6,7 @@ import pytest
 
 import corevent
 from corevent import CoreventError, Document, Extractor, Mention
-from corevent.systems.window.settings import FEATURES, PAIR_FEATURES
+from corevent.systems.window.settings import FEATURES, PAIR_FEATURES, Settings
 from tests.systems.window.samples import STORY, annotated, stories
 
 
@@ -166,3 +166,13 @@ def test_a_higher_threshold_keeps_a_subset(trained):
     found = [Extractor(trained.model, threshold=least)(stories()[0].text).mentions for least in (0, 0.5, 1)]
     every, sure, none = ({(mention.start, mention.end) for mention in mentions} for mentions in found)
     assert every > sure > none
+
+
+def test_the_papers_schedule_can_be_run(train):
+    paper = Settings(decay_power=0.7, least_rate=0.01)
+    assert [paper.rate(epoch) for epoch in (1, 8, 243)] == pytest.approx([0.1, 0.1 / 8**0.7, 0.01])
+    trained = train(stories(), dev=stories(), phase_epochs="2,7,3", token_cosine="lemma")
+    epochs = {name: phase["epoch"] for name, phase in trained.manifest.parameters["phases"].items()}
+    assert epochs == {"nuggets": 2, "type": 7, "realis": 3}
+    with pytest.raises(CoreventError, match="three numbers"):
+        Settings(phase_epochs="8,0")

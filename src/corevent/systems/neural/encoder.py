@@ -1,14 +1,17 @@
 """A saved encoder, on onnxruntime."""
 
+import sys
 from collections import deque
 from collections.abc import Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextlib import nullcontext, redirect_stdout
 
 import numpy as np
 import onnxruntime
 from numpy.typing import NDArray
 
 from corevent.errors import CoreventError
+from corevent.systems.neural.gpu import without_int8
 from corevent.systems.neural.windows import Window
 
 Floats = NDArray[np.float32]
@@ -35,7 +38,13 @@ class Encoder:
         options.intra_op_num_threads = 1
         options.enable_mem_pattern = False
         options.log_severity_level = 4
-        self._session = onnxruntime.InferenceSession(graph, options, providers=[provider])
+        on_cpu = device == "cpu"
+        # onnxruntime tells of a provider's failure on standard output, where the results go.
+        with nullcontext() if on_cpu else redirect_stdout(sys.stderr):
+            self._session = onnxruntime.InferenceSession(
+                graph if on_cpu else without_int8(graph), options, providers=[provider]
+            )
+        self._session.disable_fallback()
         if provider not in self._session.get_providers():
             raise no_gpu
 
@@ -54,4 +63,9 @@ class Encoder:
                 yield pending.popleft().result()
 
     def _encode(self, window: Window) -> tuple[Window, Floats]:
-        return window, self._session.run(None, {"ids": window.ids[None]})[0][0, window.positions]
+        try:
+            return window, self._session.run(None, {"ids": window.ids[None]})[0][0, window.positions]
+        except Exception as error:  # onnxruntime has no class of its own for this.
+            if "bad_alloc" in str(error) or "Failed to allocate" in str(error):
+                raise MemoryError from error
+            raise

@@ -53,6 +53,8 @@ class Trainer:
         )
         enough = math.ceil(_FEWEST_STEPS / math.ceil(len(examples.gold) / settings.batch_size))
         last = settings.epochs if judge else min(settings.epochs, max(_BLIND_EPOCHS, enough))
+        if exact := settings.exact_epochs(phase):
+            last, judge = exact, None
         best, best_epoch, best_figure = network, last, -math.inf
         for epoch in range(1, last + 1):
             reached = self._run_epoch(f"{phase}, epoch {epoch}", network, examples, epoch, rng)
@@ -64,7 +66,7 @@ class Trainer:
         if judge:
             self.progress.note(f"{phase}: kept epoch {best_epoch}, with {best_figure:.1f} on dev.")
         else:
-            self.progress.note(f"{phase}: {last} epochs, no dev set.")
+            self.progress.note(f"{phase}: {last} epochs, {'as asked' if exact else 'no dev set'}.")
         return best, best_epoch
 
     def _run_epoch(
@@ -72,7 +74,7 @@ class Trainer:
     ) -> Network:
         """Descend through all examples once. Return a copy of the network: the mean of its snapshots."""
         settings = self.settings
-        rate = settings.learning_rate / (1 + settings.decay * (epoch - 1))
+        rate = settings.rate(epoch)
         windows, frozen = examples.windows.ids, epoch > settings.vector_epochs
         batches = list(_batches(examples, settings.batch_size, rng))
         stretches = np.array_split(np.arange(len(batches)), min(settings.snapshots, len(batches)))

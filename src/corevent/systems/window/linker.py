@@ -44,7 +44,7 @@ class Linker:
         later, earlier = candidate_pairs(mentions, self.settings.antecedents)
         if not len(later):
             return later, earlier, np.zeros(0, dtype=np.float32)
-        features = PairFeatures(self.settings.pair_features, self.pretrained)
+        features = PairFeatures(self.settings.pair_features, self.pretrained, self.settings.token_cosine)
         rows = features.rows(parsed, mentions, (later, earlier), self.traits)
         return later, earlier, self.booster.inplace_predict(rows)
 
@@ -57,7 +57,7 @@ def train_linker(
     corpus: Sequence[Parsed], dev: Sequence[Parsed], settings: Settings, pretrained: Pretrained
 ) -> Linker | None:
     """Fit the trees to all pairs of compatible gold mentions. None if no such pair corefers."""
-    features = PairFeatures(settings.pair_features, pretrained)
+    features = PairFeatures(settings.pair_features, pretrained, settings.token_cosine)
     counts = Counter(trait for each in corpus for m in chained(each) for trait in features.traits(each, m))
     traits = {trait: number for number, trait in enumerate(trait for trait in counts if counts[trait] > 1)}
     rows, gold = [], []

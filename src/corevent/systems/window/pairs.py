@@ -57,6 +57,8 @@ class PairFeatures:
 
     names: Sequence[str]
     pretrained: Pretrained
+    token_cosine: str = "token"
+    """The table of vectors by which two tokens are compared."""
 
     def traits(self, parsed: Parsed, mention: Mention) -> Iterator[str]:
         """Yield what is known of one mention. Its head stands for a mention of several tokens."""
@@ -107,7 +109,8 @@ class PairFeatures:
                 numbers = np.unique(values, return_inverse=True)[1]
                 yield numbers[later] == numbers[earlier]
             if f"{name}_similarity" in self.names:
-                yield _cosines(self.pretrained.get(name), values, later, earlier)
+                table = self.token_cosine if name == "token" else name
+                yield _cosines(self.pretrained.get(table), values, later, earlier)
         if "argument_similarity" in self.names:
             for side in zip(*(subject_and_object(analysis, head) for head in heads), strict=True):
                 lemmas = [_lemma(parsed, argument) for argument in side]

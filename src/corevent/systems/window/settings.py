@@ -1,5 +1,6 @@
 """The options of the window system. docs/window.md says where their defaults are not the paper's."""
 
+import re
 from dataclasses import dataclass
 
 from corevent.errors import CoreventError
@@ -61,6 +62,10 @@ class Settings(Options):
         0.1, "The rate of gradient descent in the first epoch.", least=1e-6, most=10
     )
     decay: float = option(0.0, "The rate is divided by 1 + decay × the epochs done.", least=0, most=100)
+    decay_power: float = option(
+        0.0, "The rate is also divided by the epoch's number to this power.", least=0, most=10
+    )
+    least_rate: float = option(0.0, "The rate never decays below this.", least=0, most=10)
     dropout: float = option(
         0.4, "Share of a window's vectors blanked in training; the paper has 0.", least=0, most=0.9
     )
@@ -71,6 +76,9 @@ class Settings(Options):
     vector_epochs: int = option(4, "Epochs in which pretrained word vectors are updated.", least=0)
     epochs: int = option(250, "The most epochs of a phase. The best on dev is kept.", least=1)
     patience: int = option(3, "Epochs with no gain on dev that end a phase.", least=1)
+    phase_epochs: str | None = option(
+        None, "Exact epochs for nuggets, type and realis, whatever dev says; the paper has 8,243,8."
+    )
     nugget_bias: float | None = option(
         None,
         "Log-odds added in favour of nuggets; the paper has 0. Default: chosen on dev.",
@@ -80,6 +88,11 @@ class Settings(Options):
 
     pair_features: tuple[str, ...] = option(
         _FINAL, "What the linker sees of two mentions.", choices=PAIR_FEATURES
+    )
+    token_cosine: str = option(
+        "token",
+        "The vectors by which the linker compares two tokens; the paper has those of lemmas.",
+        choices=("token", "lemma"),
     )
     trees: int = option(250, "Boosted trees in the linker.", least=1)
     tree_depth: int = option(3, "The greatest depth of a tree.", least=1, most=30)
@@ -96,6 +109,23 @@ class Settings(Options):
 
     def __post_init__(self) -> None:
         super().__post_init__()
+        if self.phase_epochs is not None and not re.fullmatch(
+            ",".join([r" *[1-9]\d* *"] * 3), self.phase_epochs
+        ):
+            raise CoreventError(
+                f"phase_epochs must be three numbers such as 8,243,8, not {self.phase_epochs!r}"
+            )
         for name, known in (("features", FEATURES), ("pair_features", PAIR_FEATURES)):
             if not getattr(self, name):
                 raise CoreventError(f"{name} needs at least one of: {', '.join(known)}")
+
+    def rate(self, epoch: int) -> float:
+        """The rate of gradient descent in an epoch, counted from 1."""
+        decayed = self.learning_rate / (1 + self.decay * (epoch - 1)) / epoch**self.decay_power
+        return max(decayed, self.least_rate)
+
+    def exact_epochs(self, phase: str) -> int | None:
+        """The epochs that `phase_epochs` gives a phase."""
+        if self.phase_epochs is None:
+            return None
+        return int(self.phase_epochs.split(",")[("nuggets", "type", "realis").index(phase.lower())])

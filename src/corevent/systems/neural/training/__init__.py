@@ -54,7 +54,7 @@ def train(
     for note in (note for head in heads for note in head.limitations()):
         progress.note(f"  {note}")
     trainer = _Trainer(documents, dev, heads, settings, seed, progress)
-    network = trainer.network(settings.encoder, heads)
+    network = trainer.network(settings.encoder, heads, exported=True)
     course = trainer.distilled(settings.teacher) if settings.teacher else examples.prepare(documents, heads)
     chosen = {name: getattr(settings, name) for name in ("epochs", "learning_rate", "batch_subwords")}
     schedule = trainer.fit(network, course, "model", settings.window_subwords, chosen)
@@ -70,14 +70,18 @@ class _Trainer:
     seed: int
     progress: Progress
 
-    def network(self, encoder: str | None, heads: Heads) -> Network:
+    def network(self, encoder: str | None, heads: Heads, *, exported: bool = False) -> Network:
         if self.settings.device == "cuda" and not torch.cuda.is_available():
             raise CoreventError("PyTorch finds no GPU here. Leave the device at auto, or set it to cpu.")
         device = torch.device(
             "cuda" if self.settings.device != "cpu" and torch.cuda.is_available() else "cpu"
         )
         torch.manual_seed(self.seed)
-        return Network(pretrained.open_encoder(encoder), heads, device)
+        start = pretrained.open_encoder(encoder)
+        if exported:
+            with torch.random.fork_rng([]):
+                export.check(start.encoder, start.window(self.settings.window_subwords))
+        return Network(start, heads, device)
 
     def fit(
         self, network: Network, course: list[Example], stage: str, window: int, chosen: dict[str, Any]

@@ -7,10 +7,31 @@ from collections.abc import Iterator
 from pathlib import Path
 from typing import Any
 
+import numpy as np
 import torch
 
 from corevent.errors import CoreventError
+from corevent.systems.neural.encoder import Encoder
 from corevent.systems.neural.training import graph
+from corevent.systems.neural.windows import Window
+
+
+def check(encoder: Any, window_subwords: int) -> None:
+    """Refuse, before it is trained, an encoder that cannot be saved, or whose graph fits only some lengths."""
+    if graph.is_supported(encoder.config):
+        return
+    try:
+        saved = Encoder(next(_traced_versions(encoder, "float32"))[1])
+        lengths = (3, window_subwords)
+        list(saved.read([Window(0, n, np.full(n, 3, np.int64), np.arange(n)) for n in lengths], threads=1))
+    except Exception as error:  # PyTorch's exporter and onnxruntime have no error class in common.
+        raise _refusal(encoder) from error
+
+
+def _refusal(encoder: Any) -> CoreventError:
+    return CoreventError(
+        f"{encoder.config.model_type} encoders cannot be saved as ONNX: choose another, such as a RoBERTa"
+    )
 
 
 def versions(encoder: Any, precision: str) -> Iterator[tuple[str, bytes]]:
@@ -59,9 +80,7 @@ def _traced_versions(encoder: Any, precision: str) -> Iterator[tuple[str, bytes]
             exact.write_bytes(model.SerializeToString())
             quantize_dynamic(exact, rounded, ["MatMul"], per_channel=True, reduce_range=True)
         except torch.onnx.OnnxExporterError as error:
-            raise CoreventError(
-                f"{encoder.config.model_type} encoders cannot be saved as ONNX: choose another"
-            ) from error
+            raise _refusal(encoder) from error
         finally:
             logging.disable(silenced)
         for name, path in (("int8", rounded), ("float32", exact)):

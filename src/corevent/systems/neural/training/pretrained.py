@@ -1,18 +1,21 @@
 """Where training starts: the embedded model, another corevent model, or a Hugging Face encoder."""
 
 import json
+import os
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import torch
 import transformers
 
 from corevent import store
 from corevent.errors import CoreventError
+from corevent.hub import Repository
 from corevent.model import Model
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.runtime import ENCODER, ENCODER_CONFIG, TOKENIZER
@@ -53,10 +56,13 @@ def open_encoder(name: str | None) -> Pretrained:
     if (folder / store.MANIFEST).is_file():
         return _from_model(shown, store.open_model(folder))
     try:
-        with _hushed():
+        # Otherwise transformers has a bot open a pull request on a repository that has only .bin weights.
+        with _hushed(), patch.dict(os.environ, DISABLE_SAFETENSORS_CONVERSION="1"):
             tokenizer = transformers.AutoTokenizer.from_pretrained(name)
             encoder = transformers.AutoModel.from_pretrained(name, use_safetensors=True).float()
     except (OSError, ValueError) as error:
+        if not folder.is_dir() and Repository(name, None).has(store.MANIFEST):
+            return _from_model(name, store.open_model(name, revision="main"))
         raise CoreventError(
             f"cannot load the encoder {name!r}. Name a folder or a Hugging Face model that has safetensors "
             f"weights, such as FacebookAI/roberta-base. ({str(error).splitlines()[0]})"
