@@ -5,9 +5,9 @@ import re
 from collections.abc import Mapping
 from typing import Any
 
-from corevent.model import Manifest
+from corevent.model import CARD, Manifest
 
-NAME = "README.md"
+NAME = CARD
 
 _OPENING = """\
 ---

@@ -258,6 +258,10 @@ def _batches(texts: Iterable[str | Document]) -> Iterator[list[Document]]:
     batch: list[Document] = []
     size = 0
     for position, text in enumerate(texts):
+        if not isinstance(text, str | Document):
+            raise CoreventError(
+                f"item {position}, counting from 0: a document's text must be a string, not {type(text).__name__}"
+            )
         batch.append(
             require_text(text) if isinstance(text, Document) else Document(text, id=DefaultId(position))
         )

@@ -2,7 +2,7 @@
 
 import hashlib
 import json
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, field
 from functools import cached_property
 from typing import Any
@@ -10,6 +10,7 @@ from typing import Any
 from corevent.fingerprints import counted_fields
 
 FORMAT_VERSION = 1
+CARD = "README.md"
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -55,9 +56,17 @@ class Model:
 
     @cached_property
     def fingerprint(self) -> str:
-        """A digest that changes whenever the model does."""
+        """A digest that changes whenever the model does, but not when its card is edited."""
+        return self._digest(self.files.keys() - {CARD})
+
+    @property
+    def fingerprint_with_card(self) -> str:
+        """The digest by which the first release's runs name their model."""
+        return self._digest(self.files)
+
+    def _digest(self, names: Iterable[str]) -> str:
         digest = hashlib.sha256(json.dumps(counted_fields(self.manifest), sort_keys=True).encode())
-        for name in sorted(self.files):
+        for name in sorted(names):
             digest.update(name.encode())
             digest.update(self.files[name])
         return digest.hexdigest()

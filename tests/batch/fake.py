@@ -37,6 +37,8 @@ class FakeSystem:
             raise CoreventError("the model refuses it")
         if "BUG" in document.text:
             raise ZeroDivisionError("a fault of the program")
+        if "HOG" in document.text:
+            raise MemoryError
         if "DIE" in document.text:
             os.kill(os.getpid(), signal.SIGKILL)
         spans = [found.span() for found in re.finditer("|".join(TYPES), document.text)]

@@ -104,3 +104,16 @@ def test_a_bag_keeps_mentions_when_asked():
     assert bag.compute(scheduler="sync") == [given]
     with pytest.raises(CoreventError, match="takes a Dask bag"):
         map_bag(Fake(), ["text"])
+
+
+def test_a_worker_that_fails_the_check_of_its_version_does_no_work(monkeypatch):
+    from corevent.batch import cluster
+
+    holder = cluster._Holder(lambda chunk: pytest.fail("it worked"))
+    worker = SimpleNamespace(plugins={"run": holder}, address="late")
+    monkeypatch.setattr(cluster, "__version__", "0.0.1")
+    monkeypatch.setattr(distributed, "get_worker", lambda: worker)
+    with pytest.raises(CoreventError, match=r"has corevent 0\.0\.1"):
+        holder.setup(worker)
+    with pytest.raises(CoreventError, match=r"the worker late, which has corevent 0\.0\.1"):
+        cluster.annotate("run", None)

@@ -1,5 +1,6 @@
 import gzip
 import json
+import os
 import warnings
 
 import pytest
@@ -178,3 +179,46 @@ def test_mistakes_are_refused_before_any_work(corpus, out, arguments, message):
 def test_the_input_is_never_replaced(corpus):
     with pytest.raises(CoreventError, match="would replace the input"):
         run(Fake(), corpus.parent, corpus)
+
+
+@pytest.mark.parametrize("name", ["in.jsonl", "in.json"])
+def test_progress_keeps_step_with_the_work_though_the_file_is_read_ahead(tmp_path, out, name):
+    records, seen = [{"text": "The attack failed. " * 100}] * 40, []
+    lines = json.dumps(records) if name == "in.json" else "\n".join(map(json.dumps, records))
+    (tmp_path / name).write_text(lines)
+    run(Fake(), tmp_path / name, out, workers=1, on_progress=seen.append)
+    assert [step.share for step in seen[1:]] == pytest.approx([s.documents / 40 for s in seen[1:]], abs=0.03)
+
+
+def test_a_pipe_in_a_folder_is_passed_over_and_every_such_file_is_named(tmp_path, out):
+    (folder := tmp_path / "news").mkdir()
+    (folder / "a.txt").write_text("The attack failed.")
+    os.mkfifo(folder / "p.txt")
+    for number in range(12):
+        (folder / f"{number}.png").touch()
+    with pytest.warns(CoreventWarning, match=r"13 files: 0\.png.*9\.png, p\.txt\. To read"):
+        assert run(Fake(), folder, out).documents == 1
+
+
+def test_a_bad_item_is_named_by_its_position(tmp_path, out):
+    with pytest.raises(CoreventError, match="item 1, counting from 0"):
+        list(Fake().pipe(["An attack.", None]))
+    (tmp_path / "in.json").write_text('[{"text": "a"}, {"text": "b"}, {"text": 3}]')
+    with pytest.raises(CoreventError, match="line 1, item 3"):
+        run(Fake(), tmp_path / "in.json", out)
+
+
+def test_windows_patterns_are_expanded(corpus, monkeypatch):
+    from corevent.io.discovery import matching
+
+    with monkeypatch.context() as patched:
+        patched.setattr("sys.platform", "win32")
+        found = matching(corpus.with_name("*.jsonl"))
+    assert found == [corpus]
+
+
+def test_a_subtype_alone_is_answered_with_its_full_name(corpus, out):
+    extractor = Fake()
+    extractor.types = "ere"
+    with pytest.warns(CoreventWarning, match=r"Did you mean Conflict\.Attack"):
+        run(extractor, corpus, out, only_type="Attack", workers=1)

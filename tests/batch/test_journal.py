@@ -1,21 +1,22 @@
 import os
 import random
 import shutil
+from dataclasses import replace
 
 import pytest
 
 from corevent import CoreventError, CoreventWarning
-from corevent.batch import run
+from corevent.batch import job, run
 from tests.batch.fake import Fake, expected, start, wait_for_output, write_corpus
 
 
-def interrupt(source, target, after=60, **options):
+def interrupt(source, target, after=60, extractor=None, **options):
     def press_ctrl_c(summary):
         if summary.documents >= after:
             raise KeyboardInterrupt
 
     with pytest.raises(KeyboardInterrupt):
-        run(Fake(), source, target, workers=1, on_progress=press_ctrl_c, **options)
+        run(extractor or Fake(), source, target, workers=1, on_progress=press_ctrl_c, **options)
     return target.with_name(f"{target.name}.partial")
 
 
@@ -134,12 +135,63 @@ def test_a_folder_of_the_users_own_is_left_alone(corpus, out):
     assert own.read_text() == "mine"
 
 
-def test_two_runs_cannot_write_one_output(corpus, out):
+def test_two_runs_cannot_write_one_output(corpus, out, monkeypatch):
     with start(corpus, "-o", out, "--workers", 1, stalls_at="d60") as first:
         try:
             wait_for_output(out, 1)
             with pytest.raises(CoreventError, match="another run is writing"):
                 run(Fake(), corpus, out, resume=True)
+            monkeypatch.setattr("corevent.batch.cluster.connect", lambda *_: pytest.fail("it connected"))
+            with pytest.raises(CoreventError, match="another run is writing"):
+                run(Fake(), corpus, out, scheduler="unused")
         finally:
             first.kill()
     assert run(Fake(), corpus, out, resume=True, workers=1).resumed > 0
+
+
+def with_card(text):
+    extractor = Fake()
+    extractor.model = replace(extractor.model, files={**extractor.model.files, "README.md": text})
+    return extractor
+
+
+def name_the_model(folder, now, then):
+    log = folder / "log"
+    assert now in log.read_text()
+    log.write_text(log.read_text().replace(now, then))
+
+
+@pytest.mark.filterwarnings("error::corevent.CoreventWarning")
+def test_a_models_card_stops_no_run(corpus, out):
+    first = with_card(b"A model.")
+    folder = interrupt(corpus, out, extractor=first)
+    interrupt(corpus, out, after=70, extractor=with_card(b"A good model."), resume=True)
+    name_the_model(folder, first.model.fingerprint, first.model.fingerprint_with_card)
+    assert run(first, corpus, out, resume=True, workers=1).resumed >= 70
+
+
+def test_a_run_of_an_earlier_embedded_model_resumes_under_the_current_one_alone(corpus, out, monkeypatch):
+    monkeypatch.setattr("corevent.store.open_model", lambda: Fake().model)
+    name_the_model(interrupt(corpus, out), Fake().model.fingerprint, job._EARLIER_EMBEDDED[0])
+    with pytest.raises(CoreventError, match="the model changed"):
+        run(Fake("another"), corpus, out, resume=True)
+    with pytest.warns(CoreventWarning, match="already written came from the earlier model"):
+        assert run(Fake(), corpus, out, resume=True, workers=1).resumed >= 60
+
+
+def test_another_version_of_onnxruntime_is_warned_of_once(corpus, out, monkeypatch):
+    monkeypatch.setattr("corevent.batch.chunks.Annotator._onnxruntime", "1.20.0")
+    interrupt(corpus, out)
+    monkeypatch.setattr("corevent.batch.chunks.Annotator._onnxruntime", "1.32.0")
+    with pytest.warns(CoreventWarning, match=r"onnxruntime 1\.20\.0 and 1\.32\.0") as caught:
+        run(Fake(), corpus, out, resume=True, workers=1)
+    assert len(caught) == 1
+
+
+def test_resuming_removes_what_a_kill_during_the_last_write_left(corpus, tmp_path):
+    interrupt(corpus, tmp_path / "out.jsonl.gz")
+    ours, other = (tmp_path / f".{name}.0123abcd.partial" for name in ("out.jsonl.gz", "out.jsonl"))
+    ours.touch()
+    other.touch()
+    run(Fake(), corpus, tmp_path / "out.jsonl.gz", resume=True, workers=1)
+    assert list(tmp_path.glob("*.partial")) == [other]

@@ -1,3 +1,4 @@
+import json
 import multiprocessing
 import os
 import random
@@ -8,6 +9,7 @@ import time
 import psutil
 import pytest
 
+import corevent
 from corevent import CoreventError, CoreventWarning
 from corevent.batch import processes, run
 from tests.batch.fake import Fake, start, wait_for, wait_for_output, write_corpus
@@ -70,12 +72,28 @@ def test_killed_workers_are_replaced(corpus, whole, out, monkeypatch):
     assert out.read_bytes() == whole
 
 
-def test_a_document_that_kills_every_worker_stops_the_run(tmp_path, out):
-    source = write_corpus(tmp_path / "in.jsonl", 60, line_30='{"text": "DIE"}')
-    with pytest.warns(CoreventWarning), pytest.raises(CoreventError, match="two workers in turn died"):
-        run(Fake(), source, out, workers=2)
-    assert not out.exists()
-    assert not multiprocessing.active_children()
+@pytest.mark.parametrize(
+    ("text", "workers"), [("DIE", 2), ("DIE " * 60_000, 1), ("HOG", 2), ("HOG", 1)], ids=lambda v: str(v)[:7]
+)
+def test_a_document_that_exhausts_memory_is_named_and_can_be_skipped(tmp_path, out, text, workers):
+    source = write_corpus(tmp_path / "in.jsonl", 60, line_30=json.dumps({"id": "big", "text": text}))
+    # In a process of its own, which has no threads to keep it from forking.
+    stopped = start(source, "-o", out, "--workers", workers)
+    messages = stopped.communicate(timeout=120)[1]
+    assert (stopped.returncode, out.exists()) == (1, False)
+    assert "document 'big': memory ran out" in messages
+    assert "29 finished documents are kept" in messages
+    start(source, "-o", out, "--workers", workers, "--resume", "--on-error", "skip").communicate(timeout=120)
+    assert [each.id for each in corevent.read(out)] == [f"d{n}" for n in range(1, 61) if n != 30]
+    assert out.with_name("out.jsonl.skipped.log").read_text().startswith("document 'big'")
+
+
+def test_a_daemonic_process_works_alone_and_refuses_workers(corpus, whole, out, monkeypatch):
+    monkeypatch.setattr(multiprocessing.current_process(), "daemon", True)
+    with pytest.raises(CoreventError, match=r"run\(workers=2\) was called in .* Pass workers=1"):
+        run(Fake(), corpus, out, workers=2)
+    run(Fake(), corpus, out)
+    assert out.read_bytes() == whole
 
 
 @pytest.mark.parametrize(
@@ -101,7 +119,7 @@ def test_a_run_killed_at_random_points_leaves_no_process_and_resumes(
             _, messages = command.communicate(timeout=60)
         assert (command.returncode, len(workers), out.read_text()) == (status, 2, "earlier")
         assert "Traceback" not in messages
-        assert ("add --resume" in messages) == (number == signal.SIGINT)
+        assert ("add --resume" in messages) == (number != signal.SIGKILL)
         wait_for(lambda: not any(map(alive, workers)))  # noqa: B023
     assert run(Fake(), corpus, out, resume=True, workers=1).resumed > 30
     assert out.read_bytes() == whole

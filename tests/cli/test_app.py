@@ -67,3 +67,10 @@ def test_convert_needs_an_output_of_its_own(shell, flags, message):
     result = shell("convert", "gold.jsonl", *flags)
     assert (result.status, Path("gold.jsonl").read_bytes()) == (1, before)
     assert message in result.err
+
+
+def test_convert_keeps_the_mentions_that_reach_a_threshold(shell):
+    mentions = [corevent.Mention(n, n + 1, score=score) for n, score in enumerate([0.4, 0.9, None])]
+    corevent.write([corevent.Document("abc", mentions)], "scored.jsonl")
+    assert shell("convert", "scored.jsonl", "-o", "kept.jsonl", "--threshold", "0.9").status == 0
+    assert [mention.text for mention in corevent.read("kept.jsonl")[0].mentions] == ["b", "c"]

@@ -1,6 +1,7 @@
 """The unit of work: some records in, their JSONL lines out."""
 
 import hashlib
+import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
@@ -11,21 +12,19 @@ from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Choices, Extractor
 from corevent.fingerprints import serialise
-from corevent.formats import Records, WriteOptions
+from corevent.formats import WriteOptions
 from corevent.formats.jsonl import to_line
+from corevent.formats.registry.pacing import Paced, weight
 from corevent.formats.registry.selection import selected
 
 Record = Document | InputError
 Skipped = tuple[type[InputError], ...]
 """The kinds of error that do not stop a run."""
 
-# What a record costs besides its text, in characters, so that empty ones also fill a chunk.
-_RECORD_COST = 40
-
 
 @dataclass(frozen=True)
 class Chunk:
-    """Consecutive records, and the share of the input that had been read by their end."""
+    """Consecutive records, and the share of the input that is done by their end."""
 
     records: list[Record]
     share: float | None
@@ -43,6 +42,8 @@ class Finished:
     lines: bytes = field(default=b"", repr=False)
     share: float | None = None
     error: InputError | None = None
+    onnxruntime: str | None = None
+    """The version that did the work, if any did."""
 
 
 @dataclass(frozen=True)
@@ -70,7 +71,13 @@ class Annotator:
                 break
         done = chunk.records[: len(documents) + len(skipped)]
         lines = "".join(map(to_line, documents)).encode(errors="backslashreplace")
-        return Finished(len(done), digest(done), _count(documents), skipped, lines, chunk.share, error)
+        return Finished(
+            len(done), digest(done), _count(documents), skipped, lines, chunk.share, error, self._onnxruntime
+        )
+
+    @property
+    def _onnxruntime(self) -> str | None:
+        return sys.modules["onnxruntime"].__version__ if self.extractor.manifest.system == "neural" else None
 
     def _annotate(self, documents: list[Document]) -> Iterator[Record]:
         options: dict[str, Any] = {
@@ -89,20 +96,20 @@ class Annotator:
         return (result for document in documents for result in self._annotate([document]))
 
 
-def cut(records: Records, *, characters: int, skip: Skipped) -> Iterator[Chunk]:
+def cut(records: Paced, *, characters: int, skip: Skipped) -> Iterator[Chunk]:
     """Group records into chunks of about equal work. End at the first bad one that is not to be skipped."""
     held: list[Record] = []
-    weight = 0
-    for record in records:
+    total, share = 0, None
+    for record, share in records:
         held.append(record)
         if isinstance(record, InputError) and not isinstance(record, skip):
             break
-        weight += _RECORD_COST + (len(record.text) if isinstance(record, Document) else 0)
-        if weight >= characters:
-            yield Chunk(held, records.share)
-            held, weight = [], 0
+        total += weight(record)
+        if total >= characters:
+            yield Chunk(held, share)
+            held, total = [], 0
     if held:
-        yield Chunk(held, records.share)
+        yield Chunk(held, share)
 
 
 def digest(records: Iterable[Record]) -> str:

@@ -4,7 +4,7 @@ import socket
 import time
 import uuid
 from collections import deque
-from collections.abc import Callable, Generator, Iterable, Iterator
+from collections.abc import Generator, Iterable, Iterator
 from concurrent.futures import CancelledError
 from contextlib import contextmanager, suppress
 from functools import partial
@@ -12,6 +12,7 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any
 
 from corevent.batch.chunks import Annotator, Chunk, Finished
+from corevent.batch.recovery import Attempt, Unfinished, attempt
 from corevent.errors import CoreventError, require, warn
 from corevent.version import __version__
 
@@ -26,22 +27,24 @@ _RECOUNT_SECONDS = 5
 
 
 class _Holder(distributed.WorkerPlugin):
-    """The scheduler sends a plugin to each worker once, to those that join later too."""
+    """The scheduler sends a plugin to each worker once, to those that join later too.
+
+    Dask keeps a plugin whose `setup` fails, so only one that passes has an `annotator`.
+    """
 
     def __init__(self, annotator: Annotator) -> None:
-        self.annotator = annotator
+        self._unchecked = annotator
         self.version = __version__
 
     def setup(self, worker: object) -> None:
         if self.version != __version__:
             raise CoreventError(f"a worker has corevent {__version__}, not {self.version}")
+        self.annotator = self._unchecked
         self.annotator.extractor.threads = 1  # Dask gives each of its threads a chunk.
 
 
 @contextmanager
-def connect(
-    address: str, annotator: Annotator, output: Path | None
-) -> Iterator[Callable[[Iterable[Chunk]], Generator[Finished, None, None]]]:
+def connect(address: str, annotator: Annotator, output: Path | None) -> Iterator[Attempt]:
     """Load the model on a cluster, and give a function that yields each chunk's result in order."""
     try:
         client = distributed.Client(address, timeout=_CONNECT_SECONDS, set_as_default=False)
@@ -78,7 +81,7 @@ def _load(client: Any, holder: _Holder, name: str, address: str) -> None:
 
 def _map_chunks(
     client: Any, name: str, address: str, chunks: Iterable[Chunk]
-) -> Generator[Finished, None, None]:
+) -> Generator[Finished | Unfinished, None, None]:
     running: deque[Any] = deque()
     most, recount = 0, 0.0
     try:
@@ -88,19 +91,28 @@ def _map_chunks(
             if time.monotonic() > recount:
                 most = _CHUNKS_A_THREAD * max(1, sum(client.nthreads().values()))
                 recount = time.monotonic() + _RECOUNT_SECONDS
-            running.append(client.submit(annotate, name, chunk, pure=False))
-            while len(running) >= most or (running and running[0].done()):
-                yield running.popleft().result()
+            running.append((client.submit(annotate, name, chunk, pure=False), chunk))
+            while len(running) >= most or (running and running[0][0].done()):
+                yield _result(*running.popleft())
         while running:
-            yield running.popleft().result()
-    except distributed.KilledWorker as error:
-        raise CoreventError(
-            f"several workers at {address} died on the same documents. If memory ran out, give them more."
-        ) from error
+            yield _result(*running.popleft())
     except (CancelledError, OSError, distributed.client.ClosedClientError) as error:
         raise CoreventError(f"the connection to the Dask scheduler at {address} was lost.") from error
 
 
-def annotate(name: str, chunk: Chunk) -> Finished:
+def _result(future: Any, chunk: Chunk) -> Finished | Unfinished:
+    try:
+        return future.result()
+    except distributed.KilledWorker:
+        return Unfinished(chunk)
+
+
+def annotate(name: str, chunk: Chunk) -> Finished | Unfinished:
     """The task that a worker runs."""
-    return distributed.get_worker().plugins[name].annotator(chunk)
+    worker = distributed.get_worker()
+    if (annotator := getattr(worker.plugins.get(name), "annotator", None)) is None:
+        raise CoreventError(
+            f"the worker {worker.address}, which has corevent {__version__}, could not load the model. "
+            "Stop it, or install the run's version of corevent there."
+        )
+    return attempt(annotator, chunk)

@@ -1,7 +1,7 @@
 """One corpus run, from its files to its output."""
 
-from collections.abc import Callable, Generator, Iterable, Iterator
-from contextlib import AbstractContextManager, closing, nullcontext
+from collections.abc import Callable, Iterable, Iterator
+from contextlib import closing, contextmanager
 from dataclasses import asdict, replace
 from functools import partial
 from itertools import islice
@@ -9,19 +9,19 @@ from os import PathLike
 from typing import Any
 
 from corevent import formats
-from corevent.batch import job, processes
+from corevent.batch import job, local
 from corevent.batch.chunks import Annotator, Chunk, Finished, cut, digest
 from corevent.batch.journal import Journal
+from corevent.batch.recovery import recovering
 from corevent.batch.summary import Summary, Tally
 from corevent.batch.target import Target
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Choices, Extractor, Layers
+from corevent.formats.registry.pacing import Paced, paced
 from corevent.formats.registry.reading import Sources
-from corevent.systems import usable_cores
+from corevent.model import Model
 from corevent.text.language import ForeignTexts
-
-MapChunks = Callable[[Iterable[Chunk]], Generator[Finished, None, None]]
 
 # About a tenth of a second of work: far more than it costs to hand over, and little to wait for at the end.
 _LOCAL_CHARACTERS = 16_000
@@ -70,39 +70,45 @@ def run(
         raise CoreventError("only a run that writes to a file can be resumed. Name one with -o.")
     job.warn_of_unknown_types(annotator)
     tally = Tally(output.skipped_file, on_progress, by_file=on_error == "skip-files")
-    chunks = cut(records, characters=_CLUSTER_CHARACTERS if scheduler else _LOCAL_CHARACTERS, skip=skip)
-    with (
-        _workers(annotator, workers, scheduler, output) as map_chunks,
-        closing(map_chunks(chunks)) as finished,
-    ):
-        tally.report()
-        if output.file is None:
+    unread = paced(records)
+    chunks = cut(unread, characters=_CLUSTER_CHARACTERS if scheduler else _LOCAL_CHARACTERS, skip=skip)
+    finishing = _finishing(chunks, annotator, workers, scheduler, output)
+    if output.file is None:
+        with finishing as finished:
+            tally.report()
             output.write(line for chunk in _counted(finished, tally) for line in chunk.lines.splitlines(True))
-        else:
-            described = job.describe(annotator, records.files, reading, source_format, output.format)
-            with Journal(output.file, described) as journal:
-                if resume:
-                    _replay(journal, records, tally)
-                else:
-                    journal.restart()
-                _work(finished, journal, output, tally)
+    else:
+        described = job.describe(annotator, records.files, reading, source_format, output.format)
+        # The lock comes first: a second run would take the first one's model off its cluster.
+        with Journal(output.file, described) as journal, finishing as finished:
+            tally.report()
+            if resume:
+                _replay(journal, extractor.model, unread, tally)
+            else:
+                journal.restart()
+            _work(finished, journal, output, tally)
     summary = replace(tally.summary(), share=1.0)
     foreign.warn()
     job.warn_of_nothing_kept(annotator, summary)
     return summary
 
 
-def _workers(
-    annotator: Annotator, workers: int | None, scheduler: str | None, output: Target
-) -> AbstractContextManager[MapChunks]:
-    if scheduler is not None:
-        from corevent.batch import cluster
+@contextmanager
+def _finishing(
+    chunks: Iterable[Chunk], annotator: Annotator, workers: int | None, scheduler: str | None, output: Target
+) -> Iterator[Iterator[Finished]]:
+    """Give the chunks' results, from this machine or a cluster."""
+    if scheduler is None:
+        with closing(local.map_chunks(annotator, workers, chunks)) as finished:
+            yield finished
+        return
+    from corevent.batch import cluster
 
-        return cluster.connect(scheduler, annotator, output.file)
-    # One process keeps a GPU busy, and a forked one cannot use it.
-    on_cpu = annotator.extractor.device == "cpu"
-    count = workers or (usable_cores() if on_cpu else 1)
-    return nullcontext(partial(processes.map_chunks, annotator, workers=count, fork=on_cpu))
+    with (
+        cluster.connect(scheduler, annotator, output.file) as attempt,
+        closing(recovering(annotator, attempt, attempt, chunks)) as finished,
+    ):
+        yield finished
 
 
 def _counted(finished: Iterable[Finished], tally: Tally) -> Iterator[Finished]:
@@ -115,10 +121,10 @@ def _counted(finished: Iterable[Finished], tally: Tally) -> Iterator[Finished]:
     tally.check_any_read()
 
 
-def _replay(journal: Journal, records: formats.Records, tally: Tally) -> None:
+def _replay(journal: Journal, model: Model, records: Paced, tally: Tally) -> None:
     """Read past the finished records, and compare them: a pipe's content cannot be known beforehand."""
-    for chunk in journal.replay():
-        if digest(islice(records, chunk.records)) != chunk.digest:
+    for chunk in journal.replay(partial(job.may_go_on_with, model)):
+        if digest(record for record, _ in islice(records, chunk.records)) != chunk.digest:
             raise journal.refusal("the inputs")
         tally.add(chunk, resumed=True)
 

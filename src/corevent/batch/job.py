@@ -2,6 +2,7 @@
 
 import difflib
 import hashlib
+import multiprocessing
 import os
 from collections.abc import Iterable
 from contextlib import suppress
@@ -9,6 +10,7 @@ from dataclasses import fields
 from pathlib import Path
 from typing import Any
 
+from corevent import store
 from corevent.batch.chunks import Annotator, Skipped
 from corevent.batch.summary import Summary
 from corevent.document import label_key
@@ -18,6 +20,10 @@ from corevent.fingerprints import counted_fields
 from corevent.formats import ReadOptions, Records, WriteOptions
 from corevent.formats.registry.layers import NULL_TYPE
 from corevent.io.discovery import STANDARD_STREAM
+from corevent.model import Model
+
+# The embedded models of earlier releases, as their runs name them. Add one whenever it is replaced.
+_EARLIER_EMBEDDED = ("6a0d157b29c522811482c3423c03896afe37dc3b587b8184fd49d149d1516cfa",)
 
 
 def check(extractor: object, *, workers: object, scheduler: object, on_error: object) -> None:
@@ -30,6 +36,11 @@ def check(extractor: object, *, workers: object, scheduler: object, on_error: ob
         raise CoreventError(f"--scheduler must be an address such as tcp://HOST:8786, not {scheduler!r}")
     if on_error not in ("stop", "skip", "skip-files"):
         raise CoreventError(f"--on-error must be stop or skip, or skip-files, not {on_error!r}")
+    if workers not in (None, 1) and scheduler is None and multiprocessing.current_process().daemon:
+        raise CoreventError(
+            f"run(workers={workers}) was called in {multiprocessing.current_process().name}, a daemonic "
+            "process such as a Pool's worker, which cannot start others. Pass workers=1."
+        )
     if workers is not None and scheduler is not None:
         warn("--workers is not used: the cluster has its own.", stacklevel=3)
 
@@ -63,6 +74,8 @@ def warn_of_unknown_types(annotator: Annotator) -> None:
             for name, others in extractor.manifest.types.items():
                 if label_key(label) in map(label_key, others):
                     fix = f" It does with --types {name}."
+            if subtypes := [each for each in labels if label_key(each.split(".")[-1]) == label_key(label)]:
+                fix = f" Did you mean {' or '.join(subtypes)}?"
             message = f"the model does not predict the type {label}.{fix} `corevent info` lists its types."
             warn(message, stacklevel=3)
 
@@ -101,6 +114,19 @@ def describe(
     # A limit may be raised to get past the record that stopped the run.
     flags = {f"--{name.replace('_', '-')}": value for name, value in options.items() if name[:4] != "max_"}
     return {"the inputs": _digest(files), "the model": extractor.model.fingerprint, **flags}
+
+
+def may_go_on_with(model: Model, begun_with: object) -> bool:
+    """Say whether a run that names its model by another fingerprint may be finished with this one."""
+    if begun_with == model.fingerprint_with_card:
+        return True
+    if begun_with in _EARLIER_EMBEDDED and model.fingerprint == store.open_model().fingerprint:
+        warn(
+            "the embedded model has changed since this run began: the documents already written came from "
+            "the earlier model. For the same model throughout, run again without --resume."
+        )
+        return True
+    return False
 
 
 def _digest(files: Iterable[Path]) -> str:

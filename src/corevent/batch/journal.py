@@ -11,20 +11,21 @@ import os
 import shutil
 import sys
 import zlib
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import Any, Self
 
 from corevent.batch.chunks import Finished
 from corevent.errors import CoreventError, warn
-from corevent.io.atomic import put_in_place
+from corevent.io.atomic import put_in_place, remove_leftovers
 
 FORMAT_VERSION = 1
 
 # Minutes of work: more than a forgotten flag should cost.
 _PRECIOUS_BYTES = 100_000_000
 _OWN_FILES = {"log", "documents", ".DS_Store"}
+_KEPT = ("records", "digest", "counts", "skipped", "onnxruntime")
 
 
 class Journal:
@@ -51,6 +52,8 @@ class Journal:
         return self
 
     def __exit__(self, failure: type[BaseException] | None, *_: object) -> None:
+        if failure is None:
+            remove_leftovers(self.output)
         for file in (self._documents, self._log):
             with suppress(OSError):  # On a full disk, closing tries the failed write again.
                 file.close()
@@ -58,15 +61,18 @@ class Journal:
             if failure is None or not (self.folder / "documents").stat().st_size:
                 shutil.rmtree(self.folder)
 
-    def replay(self) -> Iterator[Finished]:
-        """Yield the chunks that an earlier run of this job finished, then drop whatever follows them."""
+    def replay(self, is_same_model: Callable[[object], bool]) -> Iterator[Finished]:
+        """Yield the chunks that an earlier run of this job finished, then drop whatever follows them.
+
+        `is_same_model` judges a fingerprint that is not this job's.
+        """
         self._log.seek(0)
         self._documents.seek(0)
         header = _entry(self._log.readline())
         if header is None:
             self._begin()
             return
-        self._check(header)
+        self._check(header, is_same_model)
         while True:
             ends = self._log.tell(), self._documents.tell()
             if (finished := self._next_finished()) is None:
@@ -88,7 +94,7 @@ class Journal:
 
     def add(self, finished: Finished) -> None:
         """Keep a chunk's output."""
-        entry = {name: getattr(finished, name) for name in ("records", "digest", "counts", "skipped")}
+        entry = {name: getattr(finished, name) for name in _KEPT}
         self._note(
             entry | {"bytes": len(finished.lines), "crc32": zlib.crc32(finished.lines)}, finished.lines
         )
@@ -122,11 +128,14 @@ class Journal:
             ) from error
 
     def _lock(self) -> None:
-        if sys.platform == "win32":
-            return
         try:
             self._log.seek(0)
-            os.lockf(self._log.fileno(), os.F_TLOCK, 0)
+            if sys.platform == "win32":
+                import msvcrt
+
+                msvcrt.locking(self._log.fileno(), msvcrt.LK_NBLCK, 1)
+            else:
+                os.lockf(self._log.fileno(), os.F_TLOCK, 0)
         except (BlockingIOError, PermissionError):
             self._log.close()
             raise CoreventError(
@@ -135,11 +144,12 @@ class Journal:
         except OSError:
             pass  # Some network file systems have no locks.
 
-    def _check(self, header: dict[str, Any]) -> None:
+    def _check(self, header: dict[str, Any], is_same_model: Callable[[object], bool]) -> None:
         if header.get("format_version") != FORMAT_VERSION or not isinstance(header.get("job"), dict):
             raise self.refusal("the version of corevent")
         then, now = header["job"], self._job
-        if changed := [name for name in now | then if then.get(name) != now.get(name)]:
+        changed = [name for name in now | then if then.get(name) != now.get(name)]
+        if changed and not (changed == ["the model"] and is_same_model(then.get("the model"))):
             raise self.refusal(" and ".join(changed))
 
     def _next_finished(self) -> Finished | None:

@@ -18,6 +18,7 @@ from itertools import chain, islice
 from multiprocessing.connection import Connection, wait
 from typing import Any, TypeVar
 
+from corevent.batch.recovery import Unfinished, attempt
 from corevent.errors import CoreventError, warn
 
 Chunk = TypeVar("Chunk")
@@ -25,38 +26,67 @@ Result = TypeVar("Result")
 
 # How many chunks a worker may get ahead of a slow one, whose result must be written first.
 _AHEAD = 64
+# Before Python 3.13, Windows can wait for no more pipes than about this.
+_MOST_ON_WINDOWS = 60
 
 
 def map_chunks(
-    task: Callable[[Chunk], Result], chunks: Iterable[Chunk], *, workers: int, fork: bool = True
-) -> Generator[Result, None, None]:
-    """Yield each chunk's result in order. Work for only one worker is done in this process."""
+    task: Callable[[Chunk], Result],
+    chunks: Iterable[Chunk],
+    *,
+    workers: int,
+    fork: bool = True,
+    is_heavy: Callable[[Chunk], bool] = lambda _: False,
+) -> Generator[Result | Unfinished, None, None]:
+    """Yield each chunk's result in order, or `Unfinished` if memory ran out or its worker died.
+
+    Work for only one worker is done in this process. A heavy chunk is then left unfinished, where
+    `map_apart` can fork for it: the kernel ends a process that outgrows its memory without a word.
+    """
     chunks = iter(chunks)
-    first = list(islice(chunks, workers))
+    first = list(islice(chunks, min(workers, _MOST_ON_WINDOWS) if sys.platform == "win32" else workers))
     if len(first) < 2:
-        yield from map(task, chain(first, chunks))
-        return
-    pool = _Pool(task, fork)
-    try:
-        pool.start(len(first))
-        yield from pool.map(chain(first, chunks))
-    finally:
-        for pipe in list(pool.processes):
-            pool.end(pipe)
+        for chunk in chain(first, chunks):
+            yield Unfinished(chunk) if fork and is_heavy(chunk) and _can_fork() else attempt(task, chunk)
+    else:
+        yield from _Pool(task, fork, is_last_try=False).run(len(first), chain(first, chunks))
+
+
+def map_apart(
+    task: Callable[[Chunk], Result], chunks: Iterable[Chunk], *, fork: bool, spawn: bool
+) -> Generator[Result | Unfinished, None, None]:
+    """Like `map_chunks`, in one worker process. If none may be forked or spawned, in this process."""
+    if spawn or (fork and _can_fork()):
+        yield from _Pool(task, fork, is_last_try=True).run(1, iter(chunks))
+    else:
+        yield from (attempt(task, chunk) for chunk in chunks)
+
+
+def _can_fork() -> bool:
+    """A forked worker has the model loaded at no cost, but forking is safe only with no other threads."""
+    is_daemon = multiprocessing.current_process().daemon
+    return sys.platform == "linux" and threading.active_count() == 1 and not is_daemon
 
 
 class _Pool:
-    def __init__(self, task: Callable[[Any], Any], fork: bool) -> None:
+    def __init__(self, task: Callable[[Any], Any], fork: bool, *, is_last_try: bool) -> None:
         self.task = task
         self.fork = fork
         self.processes: dict[Connection, multiprocessing.Process] = {}
         self.idle: list[Connection] = []
         self.busy: dict[Connection, tuple[int, Any]] = {}
-        self.retried: set[int] = set()
+        self.is_last_try = is_last_try
+
+    def run(self, count: int, chunks: Iterator[Any]) -> Iterator[Any]:
+        try:
+            self.start(count)
+            yield from self.map(chunks)
+        finally:
+            for pipe in list(self.processes):
+                self.end(pipe)
 
     def start(self, count: int) -> None:
-        # A forked worker has the model loaded at no cost, but forking is safe only with no other threads.
-        fork = self.fork and sys.platform == "linux" and threading.active_count() == 1
+        fork = self.fork and _can_fork()
         context: Any = multiprocessing.get_context("fork" if fork else "spawn")
         for _ in range(count):
             ours, theirs = context.Pipe()
@@ -100,23 +130,24 @@ class _Pool:
             try:
                 result = pipe.recv()
             except (EOFError, OSError):
-                self._replace(pipe, number)
-                self._send(number, chunk)
+                self._replace(pipe)
+                yield number, Unfinished(chunk)
                 continue
             if isinstance(result, Exception):
                 raise result
             self.idle.append(pipe)
             yield number, result
 
-    def _replace(self, pipe: Connection, number: int) -> None:
+    def _replace(self, pipe: Connection) -> None:
         status = self.end(pipe)
-        if number in self.retried:
+        if not self.is_last_try:
+            warn(f"a worker died (exit status {status}), and a new one takes over its documents.")
+        elif status is not None and status >= 0:
+            # No signal ended it, so no document is to blame.
             raise CoreventError(
-                f"two workers in turn died on the same documents (exit status {status}). If memory ran out, "
-                'use fewer --workers. In a script, call corevent.run under `if __name__ == "__main__":`.'
+                f"a worker ended by itself (exit status {status}). "
+                'In a script, call corevent.run under `if __name__ == "__main__":`.'
             )
-        self.retried.add(number)
-        warn(f"a worker died (exit status {status}), and a new one takes over its documents.")
         self.start(1)
 
     def end(self, pipe: Connection) -> int | None:
@@ -129,11 +160,11 @@ class _Pool:
 
 @contextmanager
 def _interrupts_held() -> Iterator[None]:
-    """Keep Ctrl-C, which the terminal sends to every process, from a worker that is still starting."""
+    """Keep Ctrl-C and SIGTERM, which may be sent to every process, from a worker that is still starting."""
     if sys.platform == "win32":
         yield
         return
-    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT})
+    before = signal.pthread_sigmask(signal.SIG_BLOCK, {signal.SIGINT, signal.SIGTERM})
     try:
         yield
     finally:
@@ -146,6 +177,8 @@ def _serve(pipe: Connection, task: Callable[[Any], Any] | None) -> None:
 
     signal.signal(signal.SIGINT, signal.SIG_IGN)
     signal.signal(signal.SIGTERM, signal.SIG_DFL)
+    if sys.platform != "win32":
+        signal.pthread_sigmask(signal.SIG_UNBLOCK, {signal.SIGTERM})
     threading.Thread(target=exit_with_parent, daemon=True).start()
     os.environ["TOKENIZERS_PARALLELISM"] = "false"
     with suppress(EOFError, OSError):
@@ -154,7 +187,7 @@ def _serve(pipe: Connection, task: Callable[[Any], Any] | None) -> None:
         while True:
             chunk = pipe.recv()
             try:
-                result = task(chunk)
+                result = attempt(task, chunk)
             except Exception as error:
                 error.add_note(f"In a worker:\n{traceback.format_exc()}")
                 result = error

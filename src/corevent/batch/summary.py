@@ -8,7 +8,7 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from corevent.batch.chunks import Finished
-from corevent.errors import CoreventError
+from corevent.errors import CoreventError, warn
 from corevent.io.notes import UnreadableFiles
 
 
@@ -30,7 +30,7 @@ class Summary:
     words_per_second: float = 0.0
     """The speed of this run alone."""
     share: float | None = None
-    """How much of the input is done, from 0 to 1. None while reading a pipe, whose size is unknown."""
+    """How much of the input is done, from 0 to 1. None while that is unknown, as for a pipe."""
 
 
 class Tally:
@@ -47,6 +47,7 @@ class Tally:
         self._on_progress = on_progress
         self._counts: Counter[str] = Counter()
         self._resumed: Counter[str] = Counter()
+        self._versions: set[str] = set()
         self._share: float | None = None
         self._began = self._working_since = time.monotonic()
 
@@ -58,6 +59,13 @@ class Tally:
             self._list(finished.skipped)
         self._counts.update(finished.counts, skipped=skipped)
         self._share = finished.share
+        if finished.onnxruntime and finished.onnxruntime not in self._versions:
+            self._versions.add(finished.onnxruntime)
+            if len(self._versions) > 1:
+                warn(
+                    f"this run's documents come from onnxruntime {' and '.join(sorted(self._versions))}, "
+                    "which may differ on a few mentions in a hundred. For uniform output, use one version."
+                )
         if resumed:
             self._resumed = self._counts.copy()
             self._working_since = time.monotonic()

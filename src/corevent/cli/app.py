@@ -1,7 +1,6 @@
 """The `corevent` command, put together from its subcommands."""
 
 import importlib
-import signal
 import sys
 from collections.abc import Iterable, Sequence
 from typing import Annotated, Any
@@ -9,6 +8,7 @@ from typing import Annotated, Any
 import typer
 
 from corevent.cli.reporting import reported
+from corevent.cli.termination import terminable
 from corevent.version import __version__
 
 # A command is the function of its name, in the module of its name unless `_MODULES` gives another.
@@ -20,10 +20,10 @@ _HELP = {"help_option_names": ["-h", "--help"]}
 def main(arguments: Sequence[str] | None = None) -> None:
     """Run the command line, and exit."""
     arguments = sys.argv[1:] if arguments is None else arguments
-    signal.signal(signal.SIGTERM, lambda number, _: sys.exit(128 + number))
     # Importing only the command that is named keeps the start quick.
     named = [name for name in arguments[:1] if name in COMMANDS]
-    build(named or COMMANDS)(arguments, prog_name="corevent")
+    with terminable():
+        build(named or COMMANDS)(arguments, prog_name="corevent")
 
 
 def build(commands: Iterable[str] = COMMANDS) -> Any:

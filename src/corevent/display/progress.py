@@ -96,7 +96,7 @@ class ConsoleProgress(Progress):
         if now < task.fields["due"]:
             return
         left = f", {duration(task.time_remaining)} left" if task.time_remaining else ""
-        words = detail if share is None else f"{share:.0%}, {detail}{left}"
+        words = detail if share is None else f"{int(100 * share + 1e-9)}%, {detail}{left}"
         if self._bar:
             for other in bars.tasks:
                 other.visible = other is task

@@ -2,7 +2,9 @@
 
 import errno
 import os
+import re
 import shutil
+import zlib
 from collections.abc import Iterator, Mapping
 from contextlib import ExitStack, contextmanager, suppress
 from pathlib import Path
@@ -51,6 +53,18 @@ def staged_folder(path: Path, *, merge: bool) -> Iterator[Path]:
             scratch.rmdir()
 
 
+def remove_leftovers(path: Path) -> None:
+    """Remove the hidden files and folders that killed writers of `path` left. No other may be at work."""
+    for place in (path, path / "corevent"):
+        pattern = re.compile(rf"\.{re.escape(_label(place))}\.[0-9a-f]{{8}}\.partial")
+        with suppress(OSError):
+            for left in [each for each in place.parent.iterdir() if pattern.fullmatch(each.name)]:
+                if left.is_dir():
+                    shutil.rmtree(left)
+                else:
+                    left.unlink()
+
+
 def _move(targets: Mapping[Path, Path], scratch: Path) -> None:
     """Move files or folders. If one cannot be moved, or the user interrupts, put back what was there."""
     with ExitStack() as undo:
@@ -83,4 +97,10 @@ def _sync(path: Path) -> None:
 
 
 def _hidden(path: Path) -> Path:
-    return path.with_name(f".{path.name[:50]}.{os.urandom(4).hex()}.partial")
+    return path.with_name(f".{_label(path)}.{os.urandom(4).hex()}.partial")
+
+
+def _label(path: Path) -> str:
+    """A name that is short enough to add to, and still this file's alone."""
+    name = path.name
+    return name if len(name) <= 50 else f"{name[:42]}{zlib.crc32(os.fsencode(name)):08x}"

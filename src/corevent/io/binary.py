@@ -49,6 +49,7 @@ class BinaryFile:
         self.name = "standard input" if self.path == STANDARD_STREAM else str(self.path)
         self.stem = self.stem or stem_of(self.path)
         self.line: int | None = None
+        self.item: int | None = None
         self.unit = "line"
         self.position = 0
         self.is_cut_short = self._is_zipped = False
@@ -64,7 +65,8 @@ class BinaryFile:
 
     def error(self, reason: str, line: int | None = None) -> InputError:
         """Make an error that names this file, and the line or row if there is one."""
-        return InputError(self.name if line is None else f"{self.name}, {self.unit} {line}", reason)
+        item = "" if self.item is None else f", item {self.item}"
+        return InputError(self.name if line is None else f"{self.name}, {self.unit} {line}{item}", reason)
 
     def damage(self, line: int | None = None) -> UnreadableFile:
         """Make the error for a gzip that ended early, after this line if some were read."""

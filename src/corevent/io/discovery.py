@@ -1,8 +1,10 @@
 """Checking the names that users give, and finding the files under them."""
 
+import glob
 import os
 import re
 import stat
+import sys
 from collections import Counter
 from collections.abc import Iterator
 from os import PathLike
@@ -24,6 +26,18 @@ def as_path(given: Any) -> Path:
     if not isinstance(name, str) or not name or "\0" in name:
         raise CoreventError(f"expected the name of a file or folder, not {repr(given)[:80]}")
     return Path(name).expanduser() if name.startswith("~/") else Path(name)
+
+
+def matching(path: Path) -> list[Path]:
+    """Expand a pattern such as `*.txt` on Windows, whose shells leave that to the program."""
+    if sys.platform != "win32" or not {"*", "?"} & set(str(path)):
+        return [path]
+    return sorted(map(Path, glob.glob(str(path).replace("[", "[[]")))) or [path]  # noqa: PTH207
+
+
+def is_special(path: Path) -> bool:
+    """Say whether this is a pipe, a socket or a device, on which a reader could wait for ever."""
+    return not path.is_file() and path.exists()
 
 
 def walk(folder: Path) -> Iterator[Path]:

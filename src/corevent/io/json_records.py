@@ -23,8 +23,9 @@ def read_records(source: TextFile, build: Callable[[Record, str], Built]) -> Ite
     """Make a document of each object. `build` is given the id to use if the object has none."""
     values = _spread(source) if _SPREAD.match(source.head) else _lines(source)
     ahead = list(islice(values, 2))
+    share_lines = len(ahead) > 1 and ahead[0][0] == ahead[1][0]
     for line, number, value in chain(ahead, values):
-        source.line = line
+        source.line, source.item = line, number if share_lines else None
         if isinstance(value, InputError):
             yield value
         elif not isinstance(value, dict):
@@ -33,6 +34,7 @@ def read_records(source: TextFile, build: Callable[[Record, str], Built]) -> Ite
             yield source.attempt(
                 line, build, value, f"{source.stem}:{number}" if len(ahead) > 1 else source.stem
             )
+        source.item = None
 
 
 def member(record: Any, key: str, kind: type, default: Any = None) -> Any:

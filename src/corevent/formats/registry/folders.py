@@ -12,7 +12,16 @@ from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.own_output import own_output
 from corevent.formats.registry.recognition import recognise
 from corevent.formats.registry.source import Source
-from corevent.io.discovery import as_path, distinct_stems, is_folder, stem_of, thread_of, walk
+from corevent.io.discovery import (
+    as_path,
+    distinct_stems,
+    is_folder,
+    is_special,
+    matching,
+    stem_of,
+    thread_of,
+    walk,
+)
 from corevent.io.notes import some
 
 _ABOUT = re.compile(r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?)|(LICEN[CS]E|COPYING)[-_].*")
@@ -51,7 +60,7 @@ def list_entries(source: Any, format: str | None, options: ReadOptions, *, annot
     """List the files to read, in order, and warn of those in a folder that are passed over."""
     is_one = isinstance(source, str | bytes) or hasattr(source, "read") or not isinstance(source, Iterable)
     found: list[tuple[Path, str | None]] = []
-    for path in map(as_path, [source] if is_one else source):
+    for path in [each for name in ([source] if is_one else source) for each in matching(as_path(name))]:
         if is_folder(path):
             chosen = _choose(path, list(walk(path)), format, options, annotations)
             found += [_settled(file, format) for file in chosen]
@@ -84,6 +93,7 @@ def _choose(
         if not _ACCESSORY.fullmatch(path.name) and (not parts or parts.isdisjoint(path.parents))
     ]
     candidates = [path for path in files if path.suffix == ".ann" or not _ABOUT.fullmatch(path.name)]
+    candidates = [path for path in candidates if not is_special(path)]
     if format is None:
         formats = {path: name for path in candidates if (name := likely_format(path, options))}
     else:
@@ -102,7 +112,9 @@ def _choose(
         raise InputError(str(folder), f"there is nothing to read in this folder: it holds {holds}.")
     if passed:
         count = f"{len(passed):,} file{'s' * (len(passed) > 1)}"
-        warn(f"{folder}: passed over {count}: {some(passed)}. To read such a file, name it.")
+        more = " --max-files-named lists more." if len(passed) > options.max_files_named else ""
+        listed = some(passed, options.max_files_named)
+        warn(f"{folder}: passed over {count}: {listed}. To read such a file, name it.{more}")
     return chosen
 
 

@@ -48,6 +48,7 @@ class ReadOptions(_FormatOptions):
     max_document_length: int = option(20_000_000, "The most characters in a document.", least=1)
     max_line_length: int = option(100_000_000, "The most characters in a line, row or JSON file.", least=1)
     max_json_depth: int = option(100, "The deepest nesting of JSON.", least=1, most=400)
+    max_files_named: int = option(50, "The most files that a warning names as passed over.", least=1)
     max_gzip_ratio: int = option(200, "How far a gzip or zip may expand, past 16 MB.", least=1)
     max_unpacked_size: int = option(1_000_000_000, "The most bytes that a file may unpack to.", least=1)
 
