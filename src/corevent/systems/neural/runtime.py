@@ -10,6 +10,7 @@ from threadpoolctl import ThreadpoolController
 from corevent.document import Document
 from corevent.model import Model
 from corevent.systems import Request
+from corevent.systems.neural import blocks
 from corevent.systems.neural.encoder import Encoder
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.reader import Reader
@@ -62,6 +63,18 @@ class NeuralSystem:
 
     def annotate(self, documents: Sequence[Document], request: Request) -> list[Document]:
         """Give each document every layer that the model has a head for."""
+        short = [document for document in documents if not blocks.is_long(document)]
+        whole = iter(self._annotate_whole(short, request))
+        return [
+            blocks.annotate_in_blocks(
+                document, request, lambda block: self._annotate_whole([block], request)[0]
+            )
+            if blocks.is_long(document)
+            else next(whole)
+            for document in documents
+        ]
+
+    def _annotate_whole(self, documents: Sequence[Document], request: Request) -> list[Document]:
         heads, texts = self.heads, [self.heads.split(document.text) for document in documents]
         # The heads' products are too small to share, and BLAS's idle threads would spin on the encoder's cores.
         with _SINGLE_BLAS.held(self._blas):
