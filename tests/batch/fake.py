@@ -16,7 +16,7 @@ from corevent import CoreventError, Extractor, Mention
 from corevent.model import Manifest, Model
 
 ROOT = Path(__file__).parents[2]
-ENVIRONMENT = os.environ | {"PYTHONPATH": str(ROOT), "PYTHONUTF8": "1"}
+ENVIRONMENT = os.environ | {"PYTHONPATH": f"{ROOT}{os.pathsep}{ROOT / 'src'}", "PYTHONUTF8": "1"}
 TYPES = {"attack": "Attack", "killed": "Killing", "said": "Statement"}
 
 

@@ -109,8 +109,11 @@ def to_json(document: Document) -> Record:
 
 def to_record(document: Document) -> Record:
     """Make a JSON object of a document."""
-    record: Record = {"id": document.id, "text": document.text}
-    record["mentions"] = [_mention_record(mention) for mention in document.mentions]
+    return _record(document, [_mention_record(mention) for mention in document.mentions])
+
+
+def _record(document: Document, mentions: object) -> Record:
+    record: Record = {"id": document.id, "text": document.text, "mentions": mentions}
     if document.annotated is not None:
         record["annotated"] = [list(region) for region in document.annotated]
     return _with_extra(record, with_layers(document, DOCUMENT_LAYERS), _DOCUMENT_KEYS)
@@ -118,13 +121,14 @@ def to_record(document: Document) -> Record:
 
 def to_line(document: Document) -> str:
     """Spell a document as one line, with its end. Encode it with errors="backslashreplace"."""
-    return spell(to_record(document))
+    # A mention becomes an object only as it is written, since a book may have millions.
+    return spell(_record(document, document.mentions))
 
 
 def spell(record: Record) -> str:
     """Spell an object as one line, with its end."""
     try:
-        line = json.dumps(record, ensure_ascii=False, allow_nan=False)
+        line = json.dumps(record, ensure_ascii=False, allow_nan=False, default=_only_mention)
     except (TypeError, ValueError):
         line = json.dumps(plain(record), ensure_ascii=False)
     if not line.isascii():
@@ -207,6 +211,12 @@ def _note_misfits(document: Document, source: Source) -> None:
         source.notes.add(_MISFIT.format("relations", "mentions"), document.id)
 
 
+def _only_mention(value: object) -> Record:
+    if not isinstance(value, Mention):
+        raise TypeError(type(value))
+    return _mention_record(value)
+
+
 def _mention_record(mention: Mention) -> Record:
     record: Record = {"start": mention.start, "end": mention.end, "text": mention.text}
     if mention.pieces:
@@ -227,6 +237,8 @@ def _with_extra(record: Record, extra: Mapping[str, Any], reserved: frozenset[st
 
 def plain(value: Any) -> Any:
     """Reduce what a program put in `extra`, such as dates, NumPy's numbers and NaN, to JSON's types."""
+    if isinstance(value, Mention):
+        value = _mention_record(value)
     if isinstance(value, Mapping):
         return {str(key): plain(item) for key, item in value.items()}
     if isinstance(value, list | tuple | set | frozenset):
