@@ -12,6 +12,7 @@ from corevent.batch import chunks, job
 from corevent.fingerprints import serialise
 from corevent.formats import ReadOptions, WriteOptions
 from corevent.model import Manifest, Model
+from tests.formats.samples import RAID
 
 
 def grown(record, name="later", default=None, **value):
@@ -85,3 +86,10 @@ def test_a_document_is_spelt_as_format_1_spelt_it(text, extra):
         f"chain=0, score=0.5, pieces=(), typed=False, extra={extra!r}),), id='text', annotated=((0, 1),), "
         f"extra={extra!r})"
     )
+
+
+def test_a_run_whose_reader_passed_the_layers_over_is_still_the_same_run():
+    mentions = [Mention(m.start, m.end, type=m.type, realis=m.realis, chain=m.chain) for m in RAID.mentions]
+    stored = chunks.digest([Document(RAID.text, mentions, id=RAID.id)])
+    assert chunks.is_digest_of(stored, [RAID])
+    assert not chunks.is_digest_of(stored, [RAID.with_mentions(RAID.mentions[1:])])

@@ -125,11 +125,11 @@ class Steps(corevent.Progress):
             self.done.append((done, total))
 
 
-def train_on(folder, **options):
+def train_on(folder, change=lambda document: document, **options):
     """Go on with the stored training. Return its steps, and whether the model has learnt each document."""
     stored, steps = FIXTURES / "format1" / "training", Steps()
     shutil.copytree(stored / "checkpoints", folder, dirs_exist_ok=True)
-    corpus = corevent.read(stored / "corpus.jsonl")
+    corpus = list(map(change, corevent.read(stored / "corpus.jsonl")))
     options |= {"encoder": stored / "encoder", "learning_rate": 3e-3, "device": "cpu", "checkpoints": folder}
     trained = corevent.train(corpus, dev=corpus, progress=steps, **options)
 
@@ -139,9 +139,17 @@ def train_on(folder, **options):
     return steps.done, [events(trained(each)) == events(each) for each in corpus]
 
 
-def test_training_resumes_from_a_stored_checkpoint(tmp_path):
+def with_arguments(document):
+    """Stand for a corpus's file, in which the reader now finds more."""
+    return document.with_mentions(
+        replace(m, arguments=[corevent.Argument("Agent", 0, 1)]) for m in document.mentions
+    )
+
+
+@pytest.mark.parametrize("change", [lambda document: document, with_arguments])
+def test_training_resumes_from_a_stored_checkpoint(tmp_path, change):
     """The stored encoder is random, so three steps learn the corpus only from the checkpoint's weights."""
-    steps, learnt = train_on(tmp_path, epochs=160)
+    steps, learnt = train_on(tmp_path, change, epochs=160)
     assert steps == [(158, 160), (159, 160), (160, 160)]
     assert all(learnt)
 

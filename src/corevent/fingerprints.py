@@ -4,7 +4,7 @@ The fields of format 1 always count, in this order. A later field counts only aw
 """
 
 from collections.abc import Mapping
-from dataclasses import MISSING, Field, fields, is_dataclass
+from dataclasses import MISSING, Field, fields, is_dataclass, replace
 from typing import Any
 
 _FORMAT_1 = {
@@ -34,6 +34,17 @@ def counted_fields(record: Any) -> dict[str, Any]:
             elif not _is_among(counted["extra"], field.name, value):
                 counted["extra"] = {**counted["extra"], field.name: _Serialised(serialise(value))}
     return counted
+
+
+def without_later_fields(document: Any) -> Any:
+    """Return a document as format 1 read it from a corpus's file, whose arguments and relations it passed over."""
+
+    def later(record: Any) -> dict[str, Any]:
+        known = _FORMAT_1[type(record).__name__].split()
+        return {field.name: _default(field) for field in fields(record) if field.name not in known}
+
+    mentions = [replace(mention, **later(mention)) for mention in document.mentions]
+    return replace(document, mentions=mentions, **later(document))
 
 
 def serialise(value: Any) -> str:

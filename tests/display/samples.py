@@ -2,7 +2,7 @@
 
 from hypothesis import strategies as st
 
-from corevent import Document, Mention
+from corevent import Argument, Document, Mention
 
 
 def mention(text, words, **labels):
@@ -41,7 +41,15 @@ MARKUP = (
 SPELT_MARKUP = MARKUP.replace("\x1b", r"\x1b").replace("\u202e", r"\u202e")
 MARKED_UP = Document(
     f"{MARKUP} fled {MARKUP}",
-    [Mention(0, len(MARKUP), type=MARKUP, realis=MARKUP)],
+    [
+        Mention(
+            0,
+            len(MARKUP),
+            type=MARKUP,
+            realis=MARKUP,
+            arguments=[Argument(MARKUP, 0, len(MARKUP), value=MARKUP)],
+        ),
+    ],
     id=MARKUP,
     extra={MARKUP: MARKUP},
 )

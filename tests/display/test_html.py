@@ -11,6 +11,7 @@ from corevent.display.html import notebook_html, write_comparison, write_page
 from corevent.scoring.mistakes import differences
 from tests.display import chromium
 from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED
+from tests.formats.samples import RAID
 
 
 def write_pairs(pairs, stream):
@@ -38,7 +39,7 @@ def visit(browser, tmp_path):
     """Open some HTML as a file. The test fails if the page asks for anything more, or reports an error."""
     page = browser.new_page(viewport={"width": 1200, "height": 700})
     file, faults = tmp_path / "page.html", []
-    page.on("request", lambda request: request.url == file.as_uri() or faults.append(request.url))
+    page.on("request", lambda request: request.url.startswith(file.as_uri()) or faults.append(request.url))
     page.on("console", lambda message: faults.append(message.text))
     page.on("pageerror", lambda error: faults.append(error))
 
@@ -72,7 +73,7 @@ def test_pointing_or_tabbing_lights_a_chain(visit):
     expect(page.locator("button.lit")).to_contain_text("attacked, attack")
     page.mouse.move(0, 0)
     assert marked(page, ".lit") == []
-    page.get_by_label("Score from").focus()
+    page.locator(".key summary").focus()
     for lit in (["attacked", "attack"], ["attacked", "attack"], ["killed"]):
         page.keyboard.press("Tab")
         assert marked(page, ".lit") == lit
@@ -138,6 +139,8 @@ def test_a_comparison_sets_the_sides_level_and_filters_to_the_mistakes(visit):
     assert marked(page, ".lit") == ["attacked", "attack"]
     page.get_by_label("Show").select_option(label="all mistakes (3)")
     assert marked(page) == ["Rebels", "killed", "killed", "leave"]
+    expect(page.locator("#status")).to_have_text("Showing 3 mistakes in 1 document")
+    expect(page.locator(".key")).to_contain_text("not judged")
     page.get_by_label("Show").select_option(label="miss (1)")
     assert marked(page) == ["leave"]
 
@@ -198,3 +201,94 @@ def test_views_in_one_notebook_keep_apart(visit):
     assert (first.locator("mark.lit").count(), second.locator("mark.lit").count()) == (0, 2)
     assert page.locator("[id]").count() == 1
     assert style(page.locator("#host"), "backgroundColor") == "rgb(255, 255, 0)"
+
+
+def test_arguments_are_listed_and_lit_and_relations_lead_to_the_text(visit):
+    page = visit(html(write_page, [RAID]))
+    assert page.locator(".events h3").all_text_contents() == ["Main events", "Other events"]
+    first = page.locator(".events li").first
+    assert first.locator("dd").all_text_contents() == [
+        "Gunmen",
+        "a checkpoint",
+        "Gao ML",
+        "Tuesday 2024-03-05",
+    ]
+    page.locator("mark", has_text="killing").hover()
+    assert page.locator("[data-of].lit").all_text_contents() == ["Gunmen", "twelve soldiers"]
+    before = page.locator(".relations", has_text="Before")
+    expect(before.locator("p")).to_have_text("0 attacked → 1 killing → 2 fled")
+    before.get_by_role("button", name="fled").click()
+    expect(page.locator(".tag").nth(2)).to_be_focused()
+    page.get_by_label("Salience from").fill("0.95")
+    assert marked(page) == ["attacked", "attack"]
+
+
+def test_every_count_follows_the_filter(visit):
+    mixed = STORY.with_mentions(
+        [replace(STORY.mentions[0], realis="Generic", score=0.946), *STORY.mentions[1:]]
+    )
+    page = visit(html(write_page, [mixed, TANGLED]))
+    page.get_by_label("Realis").select_option(label="Actual")
+    assert page.locator(".types tbody tr:visible").all_text_contents() == ["Attack1", "Killing1"]
+    assert page.locator(".documents tbody tr:visible td").all_text_contents()[1:] == [
+        "2",
+        "Attack 1, Killing 1",
+    ]
+    expect(page.locator(".summary").first).to_have_text("2 events, 2 mentions")
+    expect(page.locator(".events button").first).to_have_text("0 attack Attack · Actual")
+    assert style(page.locator("mark").first, "borderBottomStyle") == "none"
+    page.get_by_label("Realis").select_option(label="Generic")
+    page.get_by_label("Score from").fill("0.95")
+    assert marked(page) == ["attacked"]
+
+
+@pytest.mark.parametrize("width", [1200, 390])
+def test_clicks_on_one_spot_go_through_the_mentions_of_one_event(visit, width):
+    line = "A fire began, and people fled.\n" + "Nothing happened.\n" * 30
+    starts = range(0, 6 * len(line), len(line))
+    mentions = [
+        each for at in starts for each in (Mention(at + 2, at + 6, chain=0), Mention(at + 25, at + 29))
+    ]
+    page = visit(html(write_page, [Document(line * 6, mentions), STORY]))
+    page.set_viewport_size({"width": width, "height": 700})
+    button = page.get_by_role("button", name="fire")
+    button.scroll_into_view_if_needed()
+    box = button.bounding_box()
+    for place in range(6):
+        page.mouse.click(box["x"] + 60, box["y"] + 10)
+        expect(page.locator(".tag").nth(2 * place)).to_be_focused()
+        assert width == 390 or button.bounding_box()["y"] == pytest.approx(box["y"], abs=1)
+
+
+def test_every_field_can_be_reached(visit):
+    fields = {f"column {n}": n for n in range(12)} | {"long": "word " * 40 + "end", "tags": ["a"]}
+    page = visit(html(write_page, [replace(STORY, extra=fields)]))
+    page.get_by_text("8 more fields").click()
+    assert page.locator("article header dd:visible").all_text_contents()[-3:] == [
+        "11",
+        fields["long"],
+        '["a"]',
+    ]
+
+
+def test_a_reload_keeps_the_filter_and_the_place_and_there_is_a_way_back(visit):
+    page = visit(html(write_page, [TANGLED] * 9 + [replace(STORY, id=f"day {n}") for n in range(40)]))
+    page.set_viewport_size({"width": 390, "height": 700})
+    page.get_by_label("Type").select_option(label="Killing")
+    page.get_by_role("link", name="day 20").click()
+    page.reload()
+    expect(page.get_by_label("Type")).to_have_value("killing")
+    expect(page.locator("h2", has_text="day 20")).to_be_in_viewport()
+    page.get_by_role("link", name="Index").click()
+    expect(page.locator("nav")).to_be_in_viewport()
+
+
+def test_the_index_takes_two_tabs_and_the_arrow_keys(visit):
+    page = visit(html(write_page, [replace(STORY, id=f"day {n}") for n in range(40)]))
+    page.get_by_label("Score from").focus()
+    for key in ("Tab", "Tab", "ArrowDown"):
+        page.keyboard.press(key)
+    expect(page.get_by_role("link", name="day 1", exact=True)).to_be_focused()
+    for key in ("Tab", "Tab"):
+        page.keyboard.press(key)
+    expect(page.locator(".tag").first).to_be_focused()

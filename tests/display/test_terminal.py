@@ -11,6 +11,7 @@ from rich.text import Text
 from corevent import Document, Mention
 from corevent.display.terminal import show
 from tests.display.samples import MARKED_UP, SPELT_MARKUP, STORY, TANGLED, documents
+from tests.formats.samples import RAID
 
 
 def view(document, *, width=60, encoding="utf-8", colour=False):
@@ -75,7 +76,7 @@ def test_empty_text(text):
 def test_users_text_ids_and_labels_stay_text():
     shown = view(MARKED_UP, width=100)
     assert not {"\x1b", "\u202e"} & set(shown)
-    assert "".join(shown.split()).count("".join(SPELT_MARKUP.split())) == 6
+    assert "".join(shown.split()).count("".join(SPELT_MARKUP.split())) == 8
 
 
 @given(documents(), st.integers(8, 50))
@@ -85,3 +86,22 @@ def test_no_text_is_lost_and_no_line_is_too_wide(document, width):
     marked = re.sub(r"\[|\][₀-₉,]*(?<!,)", "", "".join(shown.rpartition("─")[2].split()))
     assert marked.startswith("".join(document.text.split()))
     assert shown.count("[") == len({span for mention in document.mentions for span in mention.spans})
+
+
+def test_arguments_stand_under_their_event_and_relations_are_paths():
+    assert view(RAID, width=80).splitlines()[6:] == [
+        "Event  Type             Realis  Salience  Mentions",
+        "    0  Conflict.Attack  Actual  0.97      attacked, attack",
+        "       Agent: Gunmen   Patient: a checkpoint   Place: Gao (ML)",
+        "       Time: Tuesday (2024-03-05)",
+        "    1  Life.Die         Actual  0.90      killing",
+        "       Agent: Gunmen   Patient: twelve soldiers (12)",
+        "    2  Escaping         Actual  0.20      fled",
+        "       Agent: They",
+        "",
+        "Causes",
+        "  attacked₀ → killing₁",
+        "Before",
+        "  attacked₀ → killing₁ → fled₂",
+        "",
+    ]

@@ -1,12 +1,11 @@
-import warnings
 from dataclasses import replace
 
 import pytest
-from hypothesis import given
+from pybrat.parser import BratParser
 
 import corevent
-from corevent import CoreventError, CoreventWarning, Document, Mention
-from tests.formats.samples import STORY, corpora, save, triggers
+from corevent import Argument, CoreventError, CoreventWarning, Document, Mention, Relation
+from tests.formats.samples import RAID, STORY, save, triggers
 
 TEXT = "Rebels attacked.\nThe raid took guards out.\nIt failed.\n"
 EVENTS = """\
@@ -66,7 +65,8 @@ def test_chains_are_annotated_if_the_folder_has_any_link(tmp_path):
     lone = pair(tmp_path, "T1\tTrigger 7 15\tattacked\n", name="lone")
     assert corevent.read(lone)[0].mentions == (Mention(7, 15, text="attacked"),)
     pair(tmp_path, EVENTS + LINKED)
-    assert corevent.read(lone)[0].mentions[0].chain == 0
+    [document] = corevent.read(lone)
+    assert (document.mentions[0].chain, document.mentions[0].arguments, document.relations) == (0, (), ())
 
 
 def test_a_text_without_annotations_is_read_only_when_none_are_wanted(tmp_path):
@@ -128,12 +128,59 @@ def test_a_missing_text_is_named(tmp_path):
         corevent.read(save(tmp_path / "day.ann", EVENTS))
 
 
-@given(documents=corpora(scores=False))
-def test_round_trip(tmp_path_factory, documents):
-    folder = tmp_path_factory.mktemp("brat")
-    with warnings.catch_warnings(action="error"):
-        corevent.write(documents, folder, format="brat")
-        assert set(corevent.read(folder)) == set(documents)
+def roles(mention):
+    return [(each.role, each.text) for each in mention.arguments]
+
+
+def test_arguments_and_relations(tmp_path):
+    more = "E6\tAttack:T1 Theme:T4 Theme2:T5 Arg0:T4 Cause:E3\nR3\tVictim Arg1:E3 Arg2:T4\n"
+    [document] = corevent.read(pair(tmp_path, EVENTS + LINKED + more))
+    first, second, took, *_, last = document.mentions
+    assert (roles(first), roles(second), roles(took)) == ([("Agent", "Rebels")], [], [("Victim", "Rebels")])
+    assert roles(last) == [
+        ("Theme", "Rebels"),
+        ("Theme", "It"),
+        ("Arg0", "Rebels"),
+        ("Cause", "took guards out"),
+    ]
+    assert (first.arguments[0].extra, document.relations) == (
+        {"entity": "Person"},
+        (Relation("After", 0, 2),),
+    )
+
+
+def test_a_broken_argument_does_not_cost_the_file(tmp_path):
+    lines = "T1\tAttack 7 15\tattacked\nT2\tPerson 30 36\tRebels\nE1\tAttack:T1 Agent:T2 Place:T9\n"
+    with pytest.warns(CoreventWarning, match="arguments .* were left out: 1") as caught:
+        assert corevent.read(pair(tmp_path, lines))[0].mentions[0].arguments == ()
+    assert len(caught) == 2
+
+
+def test_a_mention_across_a_line_break_is_written_in_fragments(tmp_path):
+    document = Document("They laid\r\noff\xa0all.", [Mention(5, 18, type="Layoff")], id="a")
+    corevent.write([document], tmp_path, format="brat")
+    assert (tmp_path / "a.ann").read_text().startswith("T1\tLayoff 5 9;11 18\tlaid off\xa0all\n")
+    assert corevent.read(tmp_path) == [document]
+
+
+def test_labels_get_names_that_brat_knows(tmp_path):
+    corevent.write([RAID], tmp_path, format="brat")
+    assert (
+        "E1\tConflict_Attack:T1 Time:T5 Agent:T6 Patient:T7 Place:T8\n" in (tmp_path / "raid.ann").read_text()
+    )
+    configuration = (tmp_path / "annotation.conf").read_text()
+    assert "\nLife_Die\tAgent*:<ENTITY>, Patient*:<ENTITY>\n" in configuration
+    assert "\nBefore\tArg1:<EVENT>, Arg2:<EVENT>\n" in configuration
+
+
+def test_another_reader_takes_the_folder(tmp_path):
+    """pybrat knows no relations between events, so there are none."""
+    roles = [Argument("Arg0", 0, 4), Argument("Time", 14, 19, value="2024")]
+    mention = Mention(5, 13, type="Personnel.End-Position", arguments=roles)
+    corevent.write([Document("They laid\noff today.", [mention])], tmp_path, format="brat")
+    [event] = BratParser(error="raise").parse(tmp_path)[0].events
+    assert (event.type, event.trigger.mention) == ("Personnel_End-Position", "laid off")
+    assert [each.mention for each in event.arguments] == ["They", "today"]
 
 
 def test_ids_stay_in_the_folder_and_read_back(tmp_path):

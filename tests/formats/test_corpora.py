@@ -22,6 +22,33 @@ CONTENT = [{"sentence": 'The "raid" began.', "tokens": ["The", "``", "raid", "''
 RAID = {"id": "m1", "trigger_word": "raid", "sent_id": 0, "offset": [2, 3]}
 
 
+def arguments(document):
+    return document.date, {
+        (m.spans, a.role, a.start, a.end, a.value) for m in document.mentions for a in m.arguments
+    }
+
+
+def relations(document):
+    chains = [mention.chain for mention in document.mentions]
+    return {(each.kind, chains[each.source], chains[each.target]) for each in document.relations}
+
+
+def events(document):
+    return {(mention.spans, mention.event) for mention in document.mentions}
+
+
+LAYERS = {"arguments": arguments, "relations": relations, "collection": events}
+# The numbers of the documents that were corrected when they were prepared.
+CORRECTED = {
+    # The date is ambiguous, or not marked as the document's.
+    ("meantime", "arguments"): {"120578", "78496", "8951"},
+    # One mention has two instances.
+    ("meantime", "collection"): {"127226", "145930"},
+    # Two arguments end in white space.
+    ("casie", "arguments"): {"2144"},
+}
+
+
 def annotation(document):
     labels = {(mention.spans, mention.type, mention.realis) for mention in document.mentions}
     chains = sorted(sorted(mention.spans for mention in chain) for chain in document.chains)
@@ -48,6 +75,11 @@ def test_originals_equal_the_prepared_splits(shared, corpus, files, mentions, li
     assert len(originals) == files
     assert sum(len(document.mentions) for document in found) == mentions
     assert sum(len(document.mentions) - len(document.chains) for document in found) == links
+    for layer in (layer for layer in LAYERS if (folder / layer).is_dir()):
+        prepared = corevent.read(sorted((folder / layer).glob("*.jsonl")))
+        assert len(prepared) == len(splits)
+        differing = [each.id for each in prepared if LAYERS[layer](each) != LAYERS[layer](originals[each.id])]
+        assert {id.split("_")[0] for id in differing} == CORRECTED.get((corpus, layer), set())
 
 
 def test_the_maven_ere_sample(shared):
@@ -60,6 +92,8 @@ def test_the_maven_ere_sample(shared):
     assert sorted((chain.type, sorted(m.text for m in chain)) for chain in document.chains) == sorted(
         expected
     )
+    prepared = corevent.read(path.parent.with_name("relations"))[0]
+    assert relations(document) == relations(prepared)
 
 
 def test_ecb_keeps_to_its_checked_sentences(tmp_path):
@@ -84,6 +118,17 @@ def test_ecb_keeps_to_its_checked_sentences(tmp_path):
 def test_an_unknown_id_in_cat_is_named(tmp_path, right, message):
     with pytest.raises(CoreventError, match=message):
         corevent.read(save(tmp_path / "a.xml", ECB.replace(right, right.replace("1", "99"))))
+
+
+def test_eventstoryline_adds_links_and_a_date_to_ecb(tmp_path):
+    markable = (
+        '<TIME_DATE m_id="9" DCT="TRUE" value="2011-11-12"/><ACTION_OCCURRENCE m_id="4" instance_id="ACT7"/>'
+    )
+    link = '<PLOT_LINK relType="PRECONDITION"><source m_id="2"/><target m_id="1"/></PLOT_LINK></Relations>'
+    content = ECB.replace('<ACTION_OCCURRENCE m_id="4"/>', markable).replace("</Relations>", link)
+    [document] = corevent.read(save(tmp_path / "a.xml", content))
+    assert (document.date, document.relations) == ("2011-11-12", (corevent.Relation("PRECONDITION", 1, 0),))
+    assert [(m.event, m.arguments) for m in document.mentions] == [("ACT7", None)] * 2
 
 
 def test_casie_counts_what_it_corrects_and_what_it_cannot(tmp_path):

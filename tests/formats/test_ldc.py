@@ -174,3 +174,51 @@ def test_ace_counts_no_tags_and_takes_the_last_pass(tmp_path):
 def test_source_texts_are_among_the_files_read(tmp_path, name, content, text):
     paths = [save(tmp_path / name, content), save(tmp_path / "source" / text, SGM)]
     assert iter_records(paths[0]).files == paths
+
+
+def test_ere_arguments_and_date(tmp_path):
+    def at(words):
+        return f'offset="{FORUM.index(words)}" length="{len(words)}"'
+
+    things = (
+        f'<entities><entity type="PER"><entity_mention id="m1" {at("two")}><mention_text>two</mention_text>'
+        f'</entity_mention></entity></entities><fillers><filler id="f1" type="time" nom_time="2013-01" {at("news")}>'
+        "news</filler></fillers><hoppers>"
+    )
+    roles = '<em_arg role="victim" entity_mention_id="m1" realis="true"/><em_arg role="time" filler_id="f1"/>'
+    content = ere(event("killed").replace("</trigger>", f"</trigger>{roles}"), event("fled"))
+    save(tmp_path / "thread1.txt", FORUM)
+    [document] = corevent.read(save(tmp_path / "thread1.rich_ere.xml", content.replace("<hoppers>", things)))
+    assert [[(a.role, a.text, a.value, a.extra) for a in m.arguments] for m in document.mentions] == [
+        [
+            ("victim", "two", None, {"entity": "PER", "realis": "true"}),
+            ("time", "news", "2013-01", {"entity": "time"}),
+        ],
+        [],
+    ]
+    assert document.date == "2013-01-01"
+    assert (
+        corevent.read(save(tmp_path / "thread1.rich_ere.xml", ere(event("fled"))))[0].mentions[0].arguments
+        is None
+    )
+
+
+def test_ace_arguments_and_date(tmp_path):
+    role = '<event_mention_argument REFID="{}" ROLE="{}"><extent><charseq START="{}" END="{}">{}</charseq></extent>'
+    roles = [
+        role.format("E1-1", "Defendant", 10, 17, "AT&amp;T"),
+        role.format("T1-1", "Time-Within", 19, 21, "was"),
+    ]
+    things = '<entity TYPE="ORG"><entity_mention ID="E1-1"/></entity><timex2 VAL="PAST_REF"><timex2_mention ID="T1-1"/>'
+    content = APF.replace(
+        "</anchor>", "</anchor>" + "".join(f"{each}</event_mention_argument>" for each in roles), 1
+    )
+    save(tmp_path / "wire1.sgm", SGM.replace("</DOC>", "<DATETIME> 2003-03-04T10:00:00 </DATETIME></DOC>"))
+    [document] = corevent.read(
+        save(tmp_path / "wire1.apf.xml", content.replace("<event ID", f"{things}</timex2><event ID"))
+    )
+    assert [(a.role, a.text, a.value, a.extra) for a in document.mentions[0].arguments] == [
+        ("Defendant", "AT&amp;T", None, {"entity": "ORG"}),
+        ("Time-Within", "was", "PAST_REF", {}),
+    ]
+    assert (document.mentions[1].arguments, document.date) == ((), "2003-03-04")

@@ -119,8 +119,8 @@ def test_files_as_people_save_them(tmp_path, content):
 
 def test_confidences_and_other_relations(tmp_path):
     content = TBF.replace("Actual", "Actual\t0.25\t1\t1").replace("@Coreference", "@After")
-    with pytest.warns(CoreventWarning, match="relations other than @Coreference"):
-        news, _ = corevent.read(save(tmp_path, content))
+    news, _ = corevent.read(save(tmp_path, content))
+    assert news.relations == (corevent.Relation("After", 0, 2),)
     assert (news.mentions[0].score, len(news.chains)) == (0.25, 3)
 
 
@@ -153,14 +153,14 @@ def test_a_bad_line_spoils_only_its_document(tmp_path):
 
 
 def test_what_is_lost_is_warned_of_once(tmp_path):
-    documents = [Document("It blew\tup.", [Mention(3, 10, score=0.5)])] * 2
+    documents = [Document("It blew\tup.", [Mention(3, 10, score=0.5)], id="a")] * 2
     with pytest.warns(
         CoreventWarning, match="the text.*scores.*the absence of a chain.*repeated ids"
     ) as caught:
         corevent.write(documents, tmp_path / "out.tbf")
     assert len(caught) == 1
     read = corevent.read(tmp_path / "out.tbf")
-    assert [(d.id, d.mentions[0].text) for d in read] == [("text", "blew up"), ("text-2", "blew up")]
+    assert [(d.id, d.mentions[0].text) for d in read] == [("a", "blew up"), ("a-2", "blew up")]
 
 
 @given(document=stories)

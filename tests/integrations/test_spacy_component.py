@@ -11,6 +11,8 @@ from spacy.tokens import Doc, DocBin, Span
 import corevent
 from corevent import CoreventError, CoreventWarning, Document, Mention
 from corevent.integrations.spacy_component import add_extensions
+from tests.formats.samples import RAID
+from tests.test_fixtures import FIXTURES
 
 TEXT = "Rebels attacked the port on Sunday. The attack killed four guards."
 
@@ -126,6 +128,60 @@ def test_displacy_draws_the_spans(nlp):
     doc = nlp(TEXT)
     drawn = displacy.render(doc, style="span", options={"spans_key": "events"}, jupyter=False)
     assert doc.spans["events"][0].label_ in drawn
+
+
+def test_arguments_salience_and_relations_survive_filtering_and_a_docbin(nlp, monkeypatch):
+    given = []
+    monkeypatch.setattr(
+        nlp.get_pipe("corevent").extractor,
+        "pipe",
+        lambda texts: (given.append(each) or RAID for each in texts),
+    )
+    doc = nlp.make_doc(RAID.text)
+    doc._.event_date = "7 March 2024"
+    doc = nlp(doc)
+    doc.spans["events"] = [span for span in doc.spans["events"] if span.text != "fled"]
+    (doc,) = DocBin().from_bytes(DocBin(docs=[doc]).to_bytes()).get_docs(spacy.Vocab())
+    first = doc.spans["events"][0]
+    assert (first._.realis, first._.chain, first._.salience) == ("Actual", 0, 0.97)
+    assert (first._.arguments, given[0].date) == (RAID.mentions[0].arguments, "2024-03-07")
+    assert ("Gao", "Place") in [(span.text, span.label_) for span in doc.spans["event_arguments"]]
+    assert [(a.text, kind, b.text) for a, kind, b in doc._.event_relations] == [
+        ("attacked", "Causes", "killing"),
+        ("attacked", "Before", "killing"),
+    ]
+
+
+def test_merging_tokens_afterwards_is_an_error(nlp):
+    late = pipeline()
+    late.add_pipe("merge_entities")
+    with pytest.raises(CoreventError, match='add_pipe\\("merge_entities", before="corevent"'):
+        late(TEXT)
+    doc = nlp(f"Red Sea {TEXT}")
+    with doc.retokenize() as retokenizer:
+        retokenizer.merge(doc[:2])
+    with pytest.raises(CoreventError, match="tokens were merged"):
+        events(doc)
+
+
+@pytest.mark.parametrize("way", ["renamed", "sourced", "from_disk", "from_bytes"])
+def test_a_custom_model_travels_with_the_pipeline(tmp_path, way):
+    shutil.copytree(FIXTURES / "format1" / "neural", tmp_path / "model")
+    saved = pipeline(model=str(tmp_path / "model"))
+    wanted = saved.get_pipe("corevent").extractor.model.fingerprint
+    if way == "renamed":
+        saved.rename_pipe("corevent", "events")
+    elif way == "sourced":
+        source, saved = saved, spacy.blank("en")
+        saved.add_pipe("sentencizer")
+        saved.add_pipe("corevent", source=source)
+    saved.to_disk(tmp_path / "pipeline")
+    shutil.rmtree(tmp_path / "model")
+    if way.startswith("from"):
+        loaded = getattr(pipeline(), way)(saved.to_bytes() if way == "from_bytes" else tmp_path / "pipeline")
+    else:
+        loaded = spacy.load(tmp_path / "pipeline")
+    assert loaded.pipeline[-1][1].extractor.model.fingerprint == wanted
 
 
 def test_replacing_anothers_extension_is_told(nlp):

@@ -11,7 +11,11 @@ from tests.display.samples import STORY, TANGLED, documents
 def noted(gold, predicted):
     ((*sides, _),) = differences([(gold, predicted)])
     return [
-        {mention.text: notes(mention) for mention in document.mentions if notes(mention)}
+        {
+            mention.text: tuple(note[0] for note in notes(mention))
+            for mention in document.mentions
+            if notes(mention)
+        }
         for document, notes in zip((gold, predicted), sides, strict=True)
     ]
 
@@ -38,11 +42,18 @@ def test_a_wrong_label_marks_one_mention_on_both_sides(labels, notes):
     assert noted(STORY, changed(STORY, 1, **labels)) == [{"attack": notes}] * 2
 
 
-def test_a_link_marks_its_later_mention_on_the_side_that_has_it():
-    assert noted(STORY, changed(STORY, 1, chain=1)) == [
-        {"attack": ("missed link",)},
-        {"killed": ("wrong link",)},
+def test_a_link_marks_both_its_ends_on_the_side_that_has_it():
+    predicted = changed(STORY, 1, chain=1)
+    assert noted(STORY, predicted) == [
+        dict.fromkeys(["attacked", "attack"], ("missed link",)),
+        dict.fromkeys(["attack", "killed"], ("wrong link",)),
     ]
+    ((on_gold, on_predicted, _),) = differences([(STORY, predicted)])
+    assert [on_predicted(mention)[0][2] for mention in predicted.mentions[1:3]] == [
+        "linked to 'killed'; gold links it to 'attacked'",
+        "linked to 'attack'; gold leaves it alone",
+    ]
+    assert on_gold(STORY.mentions[1])[0][2] == "linked to 'attacked'; the prediction links it to 'killed'"
 
 
 def test_misses_false_alarms_and_wrong_spans():
@@ -61,4 +72,4 @@ def test_what_gold_does_not_annotate_is_not_judged():
 def test_a_double_tag_is_paired_by_type():
     ((notes, _, counts),) = differences([(TANGLED, TANGLED.with_mentions(TANGLED.mentions[1:]))])
     assert counts == {"miss": 1}
-    assert [notes(mention) for mention in TANGLED.mentions[:2]] == [("miss",), ()]
+    assert [notes(mention) for mention in TANGLED.mentions[:2]] == [(("miss", 0, ""),), ()]

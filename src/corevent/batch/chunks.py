@@ -11,7 +11,7 @@ from typing import Any
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
 from corevent.extractor import Choices, Extractor
-from corevent.fingerprints import serialise
+from corevent.fingerprints import serialise, without_later_fields
 from corevent.formats import WriteOptions
 from corevent.formats.jsonl import to_line
 from corevent.formats.registry.pacing import Paced, weight
@@ -119,6 +119,12 @@ def digest(records: Iterable[Record]) -> str:
         spelt = serialise(record) if isinstance(record, Document) else "error"
         summed.update(spelt.encode("ascii", "backslashreplace"))
     return summed.hexdigest()[:16]
+
+
+def is_digest_of(stored: str, records: list[Record]) -> bool:
+    """Say whether a run read these records, be it with the readers of format 1, which kept less."""
+    earlier = (without_later_fields(each) if isinstance(each, Document) else each for each in records)
+    return stored == digest(records) or stored == digest(earlier)
 
 
 def _count(documents: list[Document]) -> dict[str, int]:

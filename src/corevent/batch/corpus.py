@@ -10,7 +10,7 @@ from typing import Any
 
 from corevent import formats
 from corevent.batch import job, local
-from corevent.batch.chunks import Annotator, Chunk, Finished, cut, digest
+from corevent.batch.chunks import Annotator, Chunk, Finished, cut, is_digest_of
 from corevent.batch.journal import Journal
 from corevent.batch.recovery import recovering
 from corevent.batch.summary import Summary, Tally
@@ -124,7 +124,7 @@ def _counted(finished: Iterable[Finished], tally: Tally) -> Iterator[Finished]:
 def _replay(journal: Journal, model: Model, records: Paced, tally: Tally) -> None:
     """Read past the finished records, and compare them: a pipe's content cannot be known beforehand."""
     for chunk in journal.replay(partial(job.may_go_on_with, model)):
-        if digest(record for record, _ in islice(records, chunk.records)) != chunk.digest:
+        if not is_digest_of(chunk.digest, [record for record, _ in islice(records, chunk.records)]):
             raise journal.refusal("the inputs")
         tally.add(chunk, resumed=True)
 

@@ -2,6 +2,7 @@
 
 import base64
 import hashlib
+import json
 import tempfile
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Sequence
@@ -15,10 +16,13 @@ from markupsafe import Markup
 
 from corevent.display.layout import Notes, Side, rows
 from corevent.display.safe import printable
-from corevent.display.wording import counted, summary
+from corevent.display.wording import counted, meaning, summary
 from corevent.document import Document, label_key
+from corevent.document.extra import users_own
+from corevent.text.tokens import TOKENISED, TOKENS
 
 _TEMPLATES = Path(__file__).parent / "templates"
+_SCRIPTS = ("events.js", "page.js", "navigation.js")
 _CHUNK = 1 << 20
 # How much of a document the index and its heading tell.
 _OPENING, _TOP_TYPES, _FIELDS, _FIELD_LENGTH = 90, 3, 6, 120
@@ -62,6 +66,8 @@ class _Index:
     mistakes: Counter[str] = field(default_factory=Counter)
     spellings: dict[str, str] = field(default_factory=dict)
     scored: bool = False
+    salient: bool = False
+    has_arguments: bool = False
 
     def add(self, sides: Sequence[Side], mistakes: Counter[str]) -> None:
         for side in sides:
@@ -69,6 +75,8 @@ class _Index:
                 self.types[self._key(mention.type)][side.name] += 1
                 self.realis[self._key(mention.realis)] += 1
                 self.scored |= mention.score is not None
+                self.salient |= mention.salience is not None
+                self.has_arguments |= bool(mention.arguments)
         self.mistakes += mistakes
         document = sides[0].document
         self.entries.append(
@@ -107,13 +115,26 @@ def _write(documents: Iterable[_Shown], names: Sequence[str], stream: TextIO) ->
 
 
 def _article(sides: Sequence[Side], *, anchor: str | None) -> str:
-    short = [
-        (name, value)
-        for name, value in sides[0].document.extra.items()
-        if type(value) in (str, int, float) and 0 < len(str(value)) <= _FIELD_LENGTH
-    ]
+    fields = _fields(sides[0].document)
+    short = dict([field for field in fields.items() if len(field[1]) <= _FIELD_LENGTH][:_FIELDS])
+    more = {name: value for name, value in fields.items() if name not in short}
     template = _environment().get_template("article.html")
-    return template.render(sides=sides, rows=rows(sides), anchor=anchor, fields=short[:_FIELDS])
+    return template.render(sides=sides, rows=rows(sides), anchor=anchor, fields=short, more=more)
+
+
+def _fields(document: Document) -> dict[str, str]:
+    given = {"date": document.date, "story": document.story, **users_own(document)}
+    hidden = (TOKENISED, TOKENS)
+    spelt = {
+        str(name): _spelt(value) for name, value in given.items() if name not in hidden and value is not None
+    }
+    return {name: value for name, value in spelt.items() if value}
+
+
+def _spelt(value: object) -> str:
+    if isinstance(value, list | dict):
+        return json.dumps(value, ensure_ascii=False, default=str, skipkeys=True)
+    return str(value)
 
 
 def _key(label: str | None) -> str:
@@ -132,8 +153,10 @@ def _environment() -> Environment:
         lstrip_blocks=True,
         auto_reload=False,
     )
-    environment.filters.update(key=_key, counted=counted, summary=summary, thousands="{:,}".format)
-    script = "".join((_TEMPLATES / name).read_text(encoding="ascii") for name in ("events.js", "page.js"))
+    environment.filters.update(
+        key=_key, counted=counted, summary=summary, meaning=meaning, thousands="{:,}".format
+    )
+    script = "".join((_TEMPLATES / name).read_text(encoding="ascii") for name in _SCRIPTS)
     environment.globals.update(
         script=Markup(script),
         script_digest=base64.b64encode(hashlib.sha256(script.encode()).digest()).decode(),

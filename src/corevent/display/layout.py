@@ -1,16 +1,20 @@
 """A document laid out for the page: lines of text, in which each trigger stands above its tags."""
 
 import re
-from bisect import bisect_left
+from bisect import bisect_left, bisect_right
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
-from corevent.display.wording import triggers
-from corevent.document import Chain, Document, Mention, Span
+from corevent.display.relations import paths
+from corevent.display.wording import by_role, triggers
+from corevent.document import MAIN_SALIENCE, Argument, Chain, Document, Mention, Span
 from corevent.text.sentences import sentence_spans
 
-Notes = Callable[[Mention], tuple[str, ...]]
+Note = tuple[str, int | None, str]
+"""A kind of mistake, the mistake's number in its document, and what more is to be said of it."""
+Notes = Callable[[Mention], tuple[Note, ...]]
 
 # Steps of the golden angle keep neighbouring chains far apart in hue, however many there are.
 _FIRST_HUE, _HUE_STEP = 40, 137.5
@@ -29,6 +33,10 @@ class Event:
     chain: Chain
     words: str
 
+    @property
+    def roles(self) -> dict[str, list[Argument]]:
+        return by_role(self.chain.arguments)
+
 
 @dataclass(frozen=True, slots=True)
 class Tag:
@@ -37,7 +45,8 @@ class Tag:
     span: Span
     mention: Mention
     event: Event
-    notes: tuple[str, ...]
+    notes: tuple[Note, ...]
+    words: str
 
 
 @dataclass(frozen=True, slots=True)
@@ -48,6 +57,10 @@ class Stack:
     runs: list[tuple[str, list[Tag]]]
     """The words, cut wherever a mention starts or ends, each with the tags that cover it."""
     tags: list[Tag]
+
+
+Run = tuple[str | Stack, str]
+"""Plain words or a stack, with the keys of the events of which it is an argument."""
 
 
 class Side:
@@ -69,29 +82,53 @@ class Side:
             for number, chain in enumerate(document.chains)
         ]
         tags = [
-            Tag(span, mention, event, notes(mention))
+            Tag(span, mention, event, notes(mention), triggers(Chain((mention,)), document.text))
             for event in self.events
             for mention in event.chain
             for span in mention.spans
         ]
         self.stacks = list(_stacks(document.text, sorted(tags, key=lambda tag: tag.span)))
         self._starts = [stack.span[0] for stack in self.stacks]
+        self._edges, self._argument_of = _argument_edges(self.events)
+        self.relations = {
+            kind: [[self.events[number] for number in path] for path in found]
+            for kind, found in paths(document).items()
+        }
+
+    def lists(self) -> dict[str, list[Event]]:
+        """Part the events into those that the document is about, most salient first, and the others."""
+        main = [event for event in self.events if (event.chain.salience or 0) >= MAIN_SALIENCE]
+        if self.name or len(main) in (0, len(self.events)):
+            return {f"{self.name} events".strip().capitalize(): self.events}
+        others = [event for event in self.events if (event.chain.salience or 0) < MAIN_SALIENCE]
+        return {
+            "Main events": sorted(main, key=lambda event: -(event.chain.salience or 0)),
+            "Other events": others,
+        }
 
     def can_cut(self, offset: int) -> bool:
         """Say whether no trigger runs across this offset."""
         before = bisect_left(self._starts, offset)
         return before == 0 or self.stacks[before - 1].span[1] <= offset
 
-    def line(self, start: int, end: int) -> list[str | Stack]:
+    def line(self, start: int, end: int) -> list[Run]:
         """Return a stretch of the text as plain strings and stacks."""
-        parts: list[str | Stack] = []
+        parts: list[Run] = []
         for stack in self.stacks[bisect_left(self._starts, start) : bisect_left(self._starts, end)]:
-            parts += [self.document.text[start : stack.span[0]], stack]
+            parts += [*self._plain(start, stack.span[0]), (stack, self._arguments_at(stack.tags[0].span[0]))]
             start = stack.span[1]
-        return [*parts, self.document.text[start:end]]
+        return [*parts, *self._plain(start, end)]
+
+    def _plain(self, start: int, end: int) -> Iterator[Run]:
+        inner = self._edges[bisect_right(self._edges, start) : bisect_left(self._edges, end)]
+        for left, right in pairwise([start, *inner, end]):
+            yield self.document.text[left:right], self._arguments_at(left)
+
+    def _arguments_at(self, offset: int) -> str:
+        return self._argument_of[bisect_right(self._edges, offset) - 1]
 
 
-def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
+def rows(sides: Sequence[Side]) -> Iterator[list[list[Run]]]:
     """Yield the text line by line or, to keep several sides level, sentence by sentence with a cell each."""
     texts = [side.document.text for side in sides]
     ends = {found.end() for found in _LINE_END.finditer(texts[0])}
@@ -101,6 +138,21 @@ def rows(sides: Sequence[Side]) -> Iterator[list[list[str | Stack]]]:
     cuts = sorted(end for end in ends if same_text and all(side.can_cut(end) for side in sides))
     for start, end in pairwise([0, *cuts, max(map(len, texts))]):
         yield [side.line(start, end) for side in sides]
+
+
+def _argument_edges(events: Sequence[Event]) -> tuple[list[int], list[str]]:
+    """List the offsets at which arguments start or end, each with the events whose arguments go on from it."""
+    changes: dict[int, Counter[str]] = defaultdict(Counter, {0: Counter()})
+    for event in events:
+        for argument in (argument for mention in event.chain for argument in mention.arguments or ()):
+            changes[argument.start][event.key] += 1
+            changes[argument.end][event.key] -= 1
+    edges, keys = sorted(changes), []
+    covering: Counter[str] = Counter()
+    for edge in edges:
+        covering += changes[edge]
+        keys.append(" ".join(covering))
+    return edges, keys
 
 
 def _hues(chains: Sequence[Chain], others: Sequence[Event]) -> Mapping[int, int]:

@@ -1,4 +1,4 @@
-"""A document in the terminal: its text with the triggers marked, then a table of its events."""
+"""A document in the terminal: its text with the triggers marked, a table of its events, and their relations."""
 
 from collections import defaultdict
 from collections.abc import Iterator
@@ -10,13 +10,15 @@ from rich.console import Console
 from rich.segment import Segments
 from rich.text import Text
 
+from corevent.display.relations import paths
 from corevent.display.safe import one_line, printable
-from corevent.display.wording import summary, triggers
+from corevent.display.wording import by_role, counted, meaning, summary, triggers
 from corevent.document import Chain, Document, Span
 
 # The terminal's own palette suits its background, light or dark.
 _COLOURS = ("red", "blue", "green", "magenta", "cyan", "yellow")
 _WIDEST = 100
+_MOST_PATHS = 8
 _NARROWEST_MENTIONS = 14
 _GUTTER = "  "
 
@@ -29,10 +31,11 @@ class _Glyphs:
     gap: str
     times: str
     absent: str
+    arrow: str
 
 
-_UNICODE = _Glyphs(number="", digits="₀₁₂₃₄₅₆₇₈₉", rule="─", gap="…", times="×", absent="–")
-_ASCII = _Glyphs(number="#", digits="0123456789", rule="-", gap="...", times="x", absent="-")
+_UNICODE = _Glyphs(number="", digits="₀₁₂₃₄₅₆₇₈₉", rule="─", gap="…", times="×", absent="–", arrow="→")
+_ASCII = _Glyphs(number="#", digits="0123456789", rule="-", gap="...", times="x", absent="-", arrow="->")
 
 
 def show(document: Document, console: Console) -> None:
@@ -44,6 +47,8 @@ def show(document: Document, console: Console) -> None:
     if document.mentions:
         table = Text("\n").join(view.table())
         console.print(Segments(table.render(console, end="\n\n")), crop=False)
+    if lines := list(view.relations()):
+        console.print(Segments(Text("\n").join(lines).render(console, end="\n\n")), crop=False)
 
 
 class _View:
@@ -58,7 +63,8 @@ class _View:
 
     def heading(self) -> Text:
         name = one_line(self.document.id, encoding=self.console.encoding)
-        title = Text.assemble((name, "bold"), f": {summary(self.document)}")
+        date = f" ({self._cell(self.document.date)})" if self.document.date else ""
+        title = Text.assemble((name, "bold"), f"{date}: {summary(self.document)}")
         return title.append("\n" + self.glyphs.rule * self.width, "dim")
 
     def marked_text(self) -> Text:
@@ -91,6 +97,9 @@ class _View:
             "Type": [self._cell(chain.type) for chain in chains],
             "Realis": [self._cell(chain.realis) for chain in chains],
             "Score": [self._cell(_best_score(chain)) for chain in chains],
+            "Salience": [
+                self._cell(None if chain.salience is None else f"{chain.salience:.2f}") for chain in chains
+            ],
         }
         columns = {name: cells for name, cells in columns.items() if set(cells) != {self.glyphs.absent}}
         widths = [max(map(cell_len, [name, *cells])) for name, cells in columns.items()]
@@ -111,6 +120,45 @@ class _View:
                 yield Text.assemble((number, style), " ", self._hang(mentions, margin))
                 if labels:
                     yield Text.assemble(" " * margin, self._hang(below, margin))
+            yield from self._filled(
+                list(self._arguments(chain)), widths[0] + len(_GUTTER) if fits else len(number) + 1
+            )
+
+    def relations(self) -> Iterator[Text]:
+        """List the paths of each kind of relation, with each event as it is marked in the text."""
+        for kind, found in paths(self.document).items():
+            yield Text(self._cell(kind), "underline")
+            for first, *rest in found[:_MOST_PATHS]:
+                steps = [
+                    Text.assemble((f"{self.glyphs.arrow} ", "dim"), self._named(event)) for event in rest
+                ]
+                yield from self._filled([self._named(first), *steps], len(_GUTTER), between=" ")
+            if len(found) > _MOST_PATHS:
+                more = counted(len(found) - _MOST_PATHS, "more sequence")
+                yield from self._filled(
+                    [Text(f"and {more}, which a page or JSONL would show", "dim")], len(_GUTTER)
+                )
+
+    def _named(self, event: int) -> Text:
+        return Text(
+            self._cell(self.document.chains[event][0].text) + self._numbers([event]), self.styles[event]
+        )
+
+    def _arguments(self, chain: Chain) -> Iterator[Text]:
+        for role, arguments in by_role(chain.arguments).items():
+            words = (f"{each.text} ({meaning(each)})" if meaning(each) else each.text for each in arguments)
+            yield Text.assemble((f"{self._cell(role)}: ", "dim"), self._cell("; ".join(words)))
+
+    def _filled(self, items: list[Text], margin: int, between: str = "   ") -> Iterator[Text]:
+        """Fill lines with items, and break an item only if it is longer than a line."""
+        lines: list[Text] = []
+        for item in items:
+            if lines and margin + lines[-1].cell_len + len(between) + item.cell_len <= self.width:
+                lines[-1] += between
+                lines[-1] += item
+            else:
+                lines.append(item)
+        return (Text.assemble(" " * margin, self._hang(line, margin)) for line in lines)
 
     def _hang(self, text: Text, indent: int) -> Text:
         if text.cell_len <= self.width - indent:

@@ -1,8 +1,12 @@
 """What the terminal and the page say in the same words."""
 
 from collections import Counter
+from collections.abc import Iterable
 
-from corevent.document import Chain, Document
+from corevent.document import Argument, Chain, Document
+
+# Who, to whom, with what, where and when. A corpus's other roles follow, in the order of the text.
+ROLES = ("Agent", "Patient", "Recipient", "Instrument", "Place", "Origin", "Destination", "Time")
 
 
 def counted(count: int, noun: str) -> str:
@@ -21,3 +25,21 @@ def triggers(chain: Chain, text: str, *, gap: str = "…", times: str = "×") ->
     """List the words of an event's mentions, counting repeats: "attacked, attack ×3"."""
     words = Counter(f" {gap} ".join(text[start:end] for start, end in mention.spans) for mention in chain)
     return ", ".join(word if count == 1 else f"{word} {times}{count}" for word, count in words.items())
+
+
+def by_role(arguments: Iterable[Argument] | None) -> dict[str, list[Argument]]:
+    """Group arguments by role, in the order in which a report tells them."""
+    roles: dict[str, list[Argument]] = {role: [] for role in ROLES}
+    for argument in arguments or ():
+        roles.setdefault(argument.role, []).append(argument)
+    return {role: found for role, found in roles.items() if found}
+
+
+def meaning(argument: Argument) -> str:
+    """Say what an argument's words were resolved to, as far as they do not say it themselves."""
+    parts = [argument.value]
+    if argument.place is not None:
+        parts += [argument.place.name, argument.place.country]
+    if argument.count is not None and str(argument.count) not in argument.text.replace(",", ""):
+        parts.append(f"{argument.count:,}")
+    return ", ".join(part for part in parts if part and part not in argument.text)

@@ -85,7 +85,7 @@ def with_layers(holder: Any, names: tuple[str, ...]) -> dict[str, Any]:
         given = extra.get(key)
         if isinstance(given, Copy) and given.read_as == value:
             continue
-        written = [_record(item) for item in value] if isinstance(value, tuple) else value
+        written = [to_record(item) for item in value] if isinstance(value, tuple) else value
         if key not in extra:
             ours[key] = written
         elif given is None or (name == "date" and isinstance(given, str) and not given.strip()):
@@ -102,7 +102,7 @@ def with_layers(holder: Any, names: tuple[str, ...]) -> dict[str, Any]:
 
 def read_arguments(items: Any, text: str) -> tuple[Argument, ...]:
     """Make arguments of JSON objects. Their other keys go to each one's `extra`."""
-    return placed(text, tuple(_argument(item, text) for item in _objects(items, "role", "start", "end")))
+    return placed(text, tuple(read_argument(item, text) for item in _objects(items, "role", "start", "end")))
 
 
 def read_relations(items: Any, mentions: int) -> tuple[Relation, ...]:
@@ -124,7 +124,8 @@ def check_ends(relations: Any, mentions: int) -> None:
             )
 
 
-def _argument(item: dict[str, Any], text: str) -> Argument:
+def read_argument(item: dict[str, Any], text: str) -> Argument:
+    """Make an argument of a JSON object, which is used up. Its words are not checked against the text."""
     role, start, end = item.pop("role"), _whole(item.pop("start")), _whole(item.pop("end"))
     start, end = (start, end) if type(start) is type(end) is int else checks.span((start, end), "an argument")
     said = item.pop("text", None)
@@ -170,7 +171,8 @@ def _objects(items: Any, *keys: str) -> list[dict[str, Any]]:
     return [dict(item) for item in items]
 
 
-def _record(item: Argument | Relation) -> dict[str, Any]:
+def to_record(item: Argument | Relation) -> dict[str, Any]:
+    """Make a JSON object of an argument or a relation."""
     record: dict[str, Any]
     if isinstance(item, Relation):
         record = {"kind": item.kind, "source": item.source, "target": item.target}

@@ -5,7 +5,7 @@ from collections.abc import Iterator
 from functools import partial
 from typing import Any
 
-from corevent.document import Document, Mention, Span, label_key
+from corevent.document import Document, Mention, Relation, Span, label_key
 from corevent.errors import CoreventError, InputError
 from corevent.formats.registry.source import Source
 from corevent.io.json_records import Record, member, read_records, whole
@@ -41,7 +41,31 @@ def _document(annotations: bool, record: Record, id: str) -> Document:
     else:
         return Document(text, id=id, annotated=(), extra=extra)
     mentions.sort(key=lambda mention: mention.start)
-    return Document(text, mentions, id=id, annotated=None if "events" in record else (), extra=extra)
+    relations = _relations(record, mentions) if "events" in record else None
+    return Document(
+        text, mentions, id=id, annotated=None if "events" in record else (), extra=extra, relations=relations
+    )
+
+
+def _relations(record: Record, mentions: list[Mention]) -> list[Relation] | None:
+    """MAVEN-ERE relates whole events, for which their first mentions stand. Links to times are not read."""
+    if record.keys().isdisjoint(("temporal_relations", "causal_relations", "subevent_relations")):
+        return None
+    events = record["events"]
+    firsts = {
+        str(events[mention.chain].get("id")): index for index, mention in reversed(list(enumerate(mentions)))
+    }
+    kinds = member(record, "temporal_relations", dict, {}) | member(record, "causal_relations", dict, {})
+    kinds["SUBEVENT"] = member(record, "subevent_relations", list, [])
+    relations = []
+    for kind in kinds:
+        for pair in member(kinds, kind, list):
+            if not (isinstance(pair, list) and len(pair) == 2):
+                raise CoreventError(f"a {shorten(kind)} relation must be two ids, not {shorten(str(pair))}.")
+            source, target = (firsts.get(str(id)) for id in pair)
+            if source is not None and target is not None and source != target:
+                relations.append(Relation(kind, source, target))
+    return relations
 
 
 def _placed(sentence: Any, words: Any) -> tuple[str, list[Span]]:

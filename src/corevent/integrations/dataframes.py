@@ -5,6 +5,7 @@ from typing import TYPE_CHECKING, Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, require
+from corevent.formats.csv.layers import header
 from corevent.formats.csv.writing import COLUMNS, table_rows
 
 if TYPE_CHECKING:
@@ -39,9 +40,9 @@ def to_pandas(documents: Document | Iterable[Document], *, rows: str = "mentions
         found = list(table_rows(document, rows))
         records += found
         positions += [position] * len(found)
-    columns = dict.fromkeys(COLUMNS[rows]) | {name: None for record in records for name in record}
+    names = header(dict.fromkeys(COLUMNS[rows]) | {key: None for record in records for key in record})
     index = given.index.take(positions) if isinstance(given, pandas.Series) else None
-    table = pandas.DataFrame(records, index=index, columns=list(columns))
+    table = pandas.DataFrame(records, index=index, columns=list(names)).rename(columns=names)
     if "id" in table.index.names:
         del table["id"]
     return table.astype({name: _DTYPES[name] for name in COLUMNS[rows] if name in _DTYPES})

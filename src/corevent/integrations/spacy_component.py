@@ -4,21 +4,26 @@ spaCy imports this module whenever it makes any pipeline, so importing it regist
 """
 
 from collections.abc import Iterable, Iterator
+from dataclasses import asdict
 from functools import partial
 from itertools import tee
 from pathlib import Path
 from typing import Any
 
+import srsly
 from spacy.language import Language
-from spacy.tokens import Doc, Span, SpanGroup
+from spacy.tokens import Doc
+from spacy.util import load_config
 
 from corevent.document import Document
-from corevent.errors import CoreventError, warn
-from corevent.extractor import Extractor, Layers, load
+from corevent.errors import CoreventError
+from corevent.extractor import Extractor, Layers
+from corevent.integrations.spacy_spans import FIELDS, SPANS, add_extensions, annotate
+from corevent.model import Manifest, Model
+from corevent.store import open_model
+from corevent.values.dates import document_date
 
-SPANS = "events"
-_FIELDS = ("realis", "chain", "score")
-_UNTYPED = "Event"
+__all__ = ["SPANS", "EventComponent", "add_extensions", "make_component"]
 
 
 @Language.factory(
@@ -31,7 +36,12 @@ _UNTYPED = "Event"
         "main": False,
         "without": [],
     },
-    assigns=["doc.spans", "doc._.event_chains", *(f"span._.{field}" for field in _FIELDS)],
+    assigns=[
+        "doc.spans",
+        "doc._.event_chains",
+        "doc._.event_relations",
+        *(f"span._.{field}" for field in FIELDS),
+    ],
 )
 def make_component(
     nlp: Language,
@@ -45,10 +55,11 @@ def make_component(
 ) -> "EventComponent":
     """Make the component. Its settings are those of `corevent.load`."""
     # A saved pipeline carries its model, and must load where the original is gone. spaCy calls the factory
-    # before it reads the component's folder, so a note in the pipeline's meta says that a copy will follow.
-    sources = nlp.meta.setdefault("corevent", {})
-    restored = sources.get(name) == [model, revision]
-    component = EventComponent(
+    # before it reads the component's folder, and only the stored meta shows that it will. That lists a renamed
+    # or sourced component too, but any use of `nlp.meta` rewrites the list, so a note is left as well.
+    restored = name in nlp._meta.get("components", ()) or name in nlp._meta.get("corevent", {})
+    nlp._meta.setdefault("corevent", {})[name] = [model, revision]
+    return EventComponent(
         model,
         types=types,
         threshold=threshold,
@@ -56,9 +67,8 @@ def make_component(
         restored=restored,
         main=main,
         without=without or (),
+        nlp=nlp,
     )
-    sources[name] = [model, revision]
-    return component
 
 
 class EventComponent:
@@ -74,17 +84,18 @@ class EventComponent:
         restored: bool,
         main: bool = False,
         without: Layers = (),
+        nlp: Language | None = None,
     ) -> None:
-        self._load = partial(load, types=types, threshold=threshold, main=main, without=without)
-        self._source = partial(self._load, model, revision=revision)
-        self._restored = restored
-        self._extractor = None if restored else self._source()
+        self._make = partial(Extractor, types=types, threshold=threshold, main=main, without=without)
+        self._model, self._revision = model, revision
+        self._restored, self._nlp = restored, nlp
+        self._extractor = None if restored else self._named()
         add_extensions()
 
     @property
     def extractor(self) -> Extractor:
         """The model that the component runs."""
-        self._extractor = self._extractor or self._source()
+        self._extractor = self._extractor or self._named()
         return self._extractor
 
     def __call__(self, doc: Doc) -> Doc:
@@ -93,9 +104,10 @@ class EventComponent:
     def pipe(self, docs: Iterable[Doc], *, batch_size: int | None = None) -> Iterator[Doc]:
         """Annotate a stream of docs. The extractor chooses its own batches, whatever `batch_size` is."""
         add_extensions()
+        self._check_order()
         docs, ahead = tee(docs)
-        for doc, document in zip(docs, self.extractor.pipe(doc.text for doc in ahead), strict=True):
-            doc.spans[SPANS] = _span_group(doc, document)
+        for doc, document in zip(docs, self.extractor.pipe(map(_input, ahead)), strict=True):
+            annotate(doc, document)
             yield doc
 
     def to_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> None:
@@ -103,58 +115,43 @@ class EventComponent:
         self.extractor.save(path)
 
     def from_disk(self, path: str | Path, *, exclude: Iterable[str] = ()) -> "EventComponent":
-        """Take the saved copy of the model, unless the settings were overridden to name another."""
-        if self._restored:
-            self._extractor = self._load(Path(path))
+        """Take the saved copy of the model, unless `spacy.load` was given settings that name another."""
+        path, named = Path(path), (self._model, self._revision)
+        config = path.with_name("config.cfg")
+        saved = (
+            load_config(config, interpolate=True)["components"].get(path.name)
+            if self._restored and config.exists()
+            else None
+        )
+        is_overridden = saved is not None and (saved.get("model"), saved.get("revision")) != named
+        self._extractor = self._named() if is_overridden else self._make(open_model(path))
         return self
 
+    def to_bytes(self, *, exclude: Iterable[str] = ()) -> bytes:
+        model = self.extractor.model
+        return bytes(srsly.msgpack_dumps({"manifest": asdict(model.manifest), "files": dict(model.files)}))
 
-def add_extensions() -> None:
-    """Register `span._.realis`, `span._.chain`, `span._.score` and `doc._.event_chains`.
+    def from_bytes(self, content: bytes, *, exclude: Iterable[str] = ()) -> "EventComponent":
+        stored: dict[str, Any] = srsly.msgpack_loads(content)
+        self._extractor = self._make(Model(Manifest(**stored["manifest"]), stored["files"]))
+        return self
 
-    The component does this itself. Call it to read a `DocBin` in a process that has no component.
-    """
-    if Doc.has_extension("event_chains"):
-        return
-    Doc.set_extension("event_chains", getter=_chains)
-    for field in _FIELDS:
-        if Span.has_extension(field):
-            warn(f"corevent replaces the extension span._.{field}")
-        Span.set_extension(field, getter=partial(_get, field), setter=partial(_set, field), force=True)
+    def _named(self) -> Extractor:
+        return self._make(open_model(self._model, revision=self._revision))
 
-
-def _span_group(doc: Doc, document: Document) -> SpanGroup:
-    """Keep the labels in the group, by span id.
-
-    spaCy keys an extension's value by offsets, which two mentions share when widened to the same token.
-    """
-    spans, labels = [], {}
-    for number, mention in enumerate(document.mentions):
-        name, label = f"mention-{number}", mention.type or _UNTYPED
-        spans.append(doc.char_span(mention.start, mention.end, label, span_id=name, alignment_mode="expand"))
-        labels[name] = {field: getattr(mention, field) for field in _FIELDS}
-    return SpanGroup(doc, name=SPANS, spans=spans, attrs={"labels": labels})
+    def _check_order(self) -> None:
+        """spaCy does not move a span group along when it merges or splits tokens."""
+        own = None
+        for name, component in self._nlp.pipeline if self._nlp else ():
+            if component is self:
+                own = name
+            elif own and self._nlp and self._nlp.get_pipe_meta(name).retokenizes:
+                raise CoreventError(
+                    f"{name} changes the tokens after {own} has marked them, which would move events onto "
+                    f'other words. Add it earlier: nlp.add_pipe("{name}", before="{own}")'
+                )
 
 
-def _labels(span: Span) -> dict[str, Any]:
-    if SPANS not in span.doc.spans:
-        return {}
-    return span.doc.spans[SPANS].attrs.get("labels", {}).get(span.id_, {})
-
-
-def _get(field: str, span: Span) -> Any:
-    return _labels(span).get(field)
-
-
-def _set(field: str, span: Span, value: Any) -> None:
-    if not (labels := _labels(span)):
-        raise CoreventError(f'only the mentions that corevent put in doc.spans["{SPANS}"] have a {field}')
-    labels[field] = value
-
-
-def _chains(doc: Doc) -> list[list[Span]]:
-    chains: dict[int, list[Span]] = {}
-    for place, span in enumerate(sorted(doc.spans.get(SPANS, ()), key=lambda span: span.start)):
-        chain = _get("chain", span)
-        chains.setdefault(~place if chain is None else chain, []).append(span)
-    return list(chains.values())
+def _input(doc: Doc) -> str | Document:
+    date = doc._.event_date
+    return doc.text if date is None else Document(doc.text, date=document_date(date))

@@ -14,8 +14,9 @@ _CONTEXT = 60
 
 _Mistake = tuple[str, Sequence[Nugget], Sequence[Nugget]]
 """A kind, and the gold and the predicted nuggets concerned."""
-Notes = Callable[[Mention], tuple[str, ...]]
-"""What is to be said of each mention of one side."""
+Note = tuple[str, int | None, str]
+Notes = Callable[[Mention], tuple[Note, ...]]
+"""What is to be said of each mention of one side: each mistake's kind, its number, and any details."""
 
 
 def mistakes(document: Alignment) -> list[dict[str, Any]]:
@@ -103,20 +104,40 @@ def differences(pairs: list[tuple[Document, Document]]) -> Iterator[tuple[Notes,
     """Yield each pair's notes on gold, its notes on the prediction, and its count of mistakes by kind."""
     for aligned in align(pairs, Settings()):
         found = mistakes(aligned)
-        gold, predicted = (_notes(found, side, aligned.documents[0]) for side in ("gold", "predicted"))
+        gold, predicted = (_notes(found, side, aligned.documents) for side in ("gold", "predicted"))
         yield gold, predicted, Counter(mistake["kind"] for mistake in found)
 
 
-def _notes(found: list[dict[str, Any]], side: str, gold: Document) -> Notes:
+def _notes(found: list[dict[str, Any]], side: str, documents: Sequence[Document]) -> Notes:
+    gold, predicted = documents
+    other, partners = (
+        ("the prediction", _partners(predicted)) if side == "gold" else ("gold", _partners(gold))
+    )
     # Besides a mention's start and end, its type tells the two tags of one span apart.
-    kinds: dict[tuple[int, int, str | None], list[str]] = defaultdict(list)
-    for mistake in found:
-        # Of a link's two mentions, the later one is marked.
-        for mention in mistake[side][-1:]:
-            kinds[mention["start"], mention["end"], mention.get("type")].append(mistake["kind"])
+    noted: dict[tuple[int, int, str | None], list[Note]] = defaultdict(list)
+    for number, mistake in enumerate(found):
+        for mention, far_end in zip(mistake[side], reversed(mistake[side]), strict=True):
+            detail = ""
+            if far_end is not mention:
+                partner = partners.get((mention["start"], mention["end"]))
+                instead = f"links it to '{partner}'" if partner else "leaves it alone"
+                detail = f"linked to '{far_end['text']}'; {other} {instead}"
+            noted[mention["start"], mention["end"], mention.get("type")].append(
+                (mistake["kind"], number, detail)
+            )
 
-    def notes(mention: Mention) -> tuple[str, ...]:
-        own = kinds.get((mention.start, mention.end, mention.type), ())
-        return tuple(dict.fromkeys(own)) if gold.is_annotated(mention.start) else ("not judged",)
+    def notes(mention: Mention) -> tuple[Note, ...]:
+        own = noted.get((mention.start, mention.end, mention.type), ())
+        return tuple(own) if gold.is_annotated(mention.start) else (("not judged", None, ""),)
 
     return notes
+
+
+def _partners(document: Document) -> dict[tuple[int, int], str]:
+    """Give each linked mention the words of the one before it in its chain, or the first those of the second."""
+    return {
+        (mention.start, mention.end): chain[place - 1 if place else 1].text
+        for chain in document.chains
+        if len(chain) > 1
+        for place, mention in enumerate(chain)
+    }

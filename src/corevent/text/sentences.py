@@ -4,8 +4,10 @@ import re
 from itertools import pairwise
 
 from corevent.document import Span
+from corevent.text.words import paragraph_starts
 
 _BREAK = re.compile(r"""(?<![.!?…])[.!?…]++["'”’)\]]*+(?=\s++["'“‘(\[]*+[^\sa-z])|\n[ \t\r]*+\n""")
+_ITEM = re.compile(r"^[ \t]*+(?:[-*•◦▪‣·–]|\(?\d\d?[.)])(?=[ \t])", re.MULTILINE)
 _ABBREVIATION = re.compile(
     r"\b(?:[A-Za-z]|Mrs?|Ms|Dr|Prof|St|Mt|[JS]r|vs|No|Gen|Gov|Sen|Rep|Lt|Col|Sgt|Capt"
     r"|Jan|Feb|Aug|Sept?|Oct|Nov|Dec)\.\Z"
@@ -13,14 +15,18 @@ _ABBREVIATION = re.compile(
 
 
 def sentence_spans(text: str) -> list[Span]:
-    """Cut a text at blank lines and full stops, and trim the white space off each sentence."""
-    ends = [
+    """Cut a text at full stops and before paragraphs and list items, and trim the white space off each sentence."""
+    items = list(_ITEM.finditer(text))
+    ends = {
         found.end()
         for found in _BREAK.finditer(text)
         if not _ABBREVIATION.search(text, max(0, found.end() - 6), found.end())
-    ]
+    }
+    # The full stop of an item's number ends nothing.
+    ends -= {item.end() for item in items}
+    ends |= {*paragraph_starts(text), *(item.start() for item in items)}
     spans = []
-    for start, end in pairwise([0, *ends, len(text)]):
+    for start, end in pairwise([0, *sorted(ends), len(text)]):
         if (sentence := text[start:end]).strip():
             spans.append((end - len(sentence.lstrip()), start + len(sentence.rstrip())))
     return spans

@@ -6,14 +6,14 @@
 
   const eventAt = (node) => node?.closest?.(".corevent [data-event]");
   const keysOf = (element) => element.dataset.event.split(" ");
-  const chainOf = (element, kind = "") => [
-    ...element.closest("article").querySelectorAll(keysOf(element).map((key) => `${kind}[data-event~="${key}"]`).join()),
+  const chainOf = (element, kind = "", name = "event") => [
+    ...element.closest("article").querySelectorAll(keysOf(element).map((key) => `${kind}[data-${name}~="${key}"]`).join()),
   ];
 
   let lit = [];
   function light(element) {
     for (const part of lit) part.classList.remove("lit");
-    lit = element && !element.classList.contains("off") ? chainOf(element) : [];
+    lit = element && !element.classList.contains("off") ? [...chainOf(element), ...chainOf(element, "", "of")] : [];
     for (const part of lit) part.classList.add("lit");
   }
 
@@ -24,18 +24,38 @@
     const tag = tags[(tags.indexOf(visited.get(button)) + 1) % tags.length];
     visited.set(button, tag);
     tag.focus({ preventScroll: true });
+    const before = button.getBoundingClientRect().top;
     tag.scrollIntoView({ block: "nearest" });
+    return before - button.getBoundingClientRect().top;
   }
 
+  // Scrolling to a mention carries the list along. It is held where it was until the pointer leaves it,
+  // and wherever that cannot be, a click on the same spot still means the same event.
+  let held = null;
+  function release() {
+    held?.list?.style.removeProperty("translate");
+    held = null;
+  }
+  function pressButton(button, { clientX, clientY, detail }) {
+    const moved = jumpToText(button);
+    if (!detail) return;
+    const list = button.closest(".events");
+    const shift = (held?.list === list ? held.shift : 0) + moved;
+    release();
+    held = { button, list, shift, clientX, clientY };
+    if (list && getComputedStyle(list).position === "sticky") list.style.translate = `0 ${shift}px`;
+  }
+  const isHeld = ({ clientX, clientY }) => held && Math.hypot(clientX - held.clientX, clientY - held.clientY) < 5;
+
   function showInList(element) {
-    const [button] = chainOf(element, "button");
+    const [button] = chainOf(element, ".events button");
     const list = button.closest(".events");
     list.scrollTop += button.getBoundingClientRect().top - list.getBoundingClientRect().top - list.clientHeight / 3;
     return button;
   }
 
-  function press(element) {
-    if (element.matches("button")) return jumpToText(element);
+  function press(element, click) {
+    if (element.matches("button")) return pressButton(element, click);
     if (element.classList.contains("off") || !getSelection().isCollapsed) return;
     showInList(element);
     const tags = [...element.closest(".stack").querySelectorAll(".tag:not([hidden])")];
@@ -45,7 +65,12 @@
   document.addEventListener("pointerover", ({ target }) => light(eventAt(target) ?? eventAt(document.activeElement)));
   document.addEventListener("focusin", ({ target }) => light(eventAt(target)));
   document.addEventListener("focusout", () => light(null));
-  document.addEventListener("click", ({ target }) => eventAt(target) && press(eventAt(target)));
+  document.addEventListener("click", (click) => {
+    const element = click.detail && isHeld(click) ? held.button : eventAt(click.target);
+    if (element) press(element, click);
+  });
+  document.addEventListener("pointermove", (move) => held && !isHeld(move) && !held.list?.contains(move.target) && release());
+  for (const name of ["wheel", "touchmove", "keydown"]) document.addEventListener(name, release, { passive: true });
   // A browser would copy a line break on each side of a trigger, because its tags make it a box.
   document.addEventListener("copy", (event) => {
     const range = getSelection().rangeCount ? getSelection().getRangeAt(0) : null;

@@ -3,12 +3,17 @@
 import json
 import re
 import sqlite3
+import sys
 from collections.abc import Iterator
 from contextlib import closing
+from dataclasses import replace
 from itertools import groupby
+from typing import Any
 
-from corevent.document import Document, Mention
+from corevent.document import Document, Mention, Relation
+from corevent.document.extra import claim, read_arguments, read_relations
 from corevent.errors import CoreventError, InputError
+from corevent.formats.csv.layers import ARGUMENTS, NUMBER, RELATIONS, take_layers
 from corevent.formats.csv.writing import COLUMNS, MENTION_PREFIX, unguard
 from corevent.formats.registry.layers import read_type
 from corevent.formats.registry.source import Source
@@ -46,31 +51,71 @@ def read_mentions(
 
 
 def _document(source: Source, id: str, rows: list[Row]) -> Document:
-    text = _text(source, rows)
+    layers = {}
+    for line, cells in rows:
+        with source.at(line):
+            layers[line] = take_layers(cells)
+    text = _text(source, rows, layers)
     chains: dict[str, int] = {}
     mentions = []
     for line, cells in rows if source.annotations else ():
         with source.at(line):
-            mentions.append(_mention(cells, chains))
+            mentions.append(_with_layers(_mention(cells, chains), layers[line], text))
             # Checked one by one, so that an error names its own row.
             Document(text, mentions[-1:])
-    own = [name for name in rows[0][1] if name not in _OURS and not name.startswith(MENTION_PREFIX)]
-    return Document(text, mentions, id=id, extra={name: rows[0][1][name] for name in own})
+    first, own = rows[0][1], layers[rows[0][0]]
+    extra = {name: first[name] for name in first if name not in _OURS and not name.startswith(MENTION_PREFIX)}
+    story = own.get("story") or (claim(extra, "story", str) if NUMBER in own else None)
+    relations = _relations(list(layers.values())) if source.annotations else None
+    return Document(
+        text, mentions, id=id, extra=extra, date=own.get("date"), story=story, relations=relations
+    )
 
 
-def _text(source: Source, rows: list[Row]) -> str:
-    """Put each sentence at its offset. Spaces stand for what lay between them."""
+def _with_layers(mention: Mention, layers: dict[str, Any], text: str) -> Mention:
+    arguments = read_arguments(layers[ARGUMENTS], text) if ARGUMENTS in layers else None
+    salience = _score(layers.get("salience", "").strip())
+    return (
+        replace(mention, arguments=arguments, salience=salience, event=layers.get("event"))
+        if layers
+        else mention
+    )
+
+
+def _relations(layers: list[dict[str, Any]]) -> list[Relation] | None:
+    """Relations name mentions by the numbers that they had, before rows were sorted or deleted."""
+    if not any(RELATIONS in own for own in layers):
+        return None
+    places = {_whole(own, NUMBER): place for place, own in enumerate(layers) if NUMBER in own}
+    return [
+        replace(relation, source=places[relation.source], target=places[relation.target])
+        for own in layers
+        for relation in read_relations(own.get(RELATIONS, []), sys.maxsize)
+        if relation.source in places and relation.target in places
+    ]
+
+
+def _text(source: Source, rows: list[Row], layers: dict[int, dict[str, Any]]) -> str:
+    """Put each sentence at its offset, and each argument, which may lie in another. Spaces fill the gaps."""
     sentences = []
     for line, cells in rows:
         with source.at(line):
             sentences.append((_whole(cells, "sentence_start"), cells["sentence"]))
-        if sentences[-1][0] > source.options.max_document_length:
+        quoted = list(_quoted(layers[line].get(ARGUMENTS)))
+        if max(sentences[-1:] + quoted)[0] > source.options.max_document_length:
             raise source.too_long("the document", "max_document_length", line)
+        sentences += quoted
     parts, length = [], 0
     for start, sentence in sorted(sentences):
         parts.append(" " * (start - length) + sentence[max(0, length - start) :])
         length += len(parts[-1])
     return "".join(parts)
+
+
+def _quoted(arguments: Any) -> Iterator[tuple[int, str]]:
+    for each in arguments if isinstance(arguments, list) else ():
+        if isinstance(each, dict) and type(each.get("start")) is int and isinstance(each.get("text"), str):
+            yield each["start"], each["text"]
 
 
 def _mention(cells: dict[str, str], chains: dict[str, int]) -> Mention:

@@ -1,6 +1,5 @@
 """Writing a table for a spreadsheet: a mention a row, or an event a row."""
 
-import csv
 import json
 import math
 import re
@@ -11,13 +10,15 @@ from operator import itemgetter
 from typing import Any
 
 from corevent.document import Chain, Document, Mention, Span
+from corevent.document.extra import Copy
 from corevent.errors import warn
-from corevent.formats.registry.layers import INTERNAL_KEYS, NULL_TYPE
+from corevent.formats.csv.layers import PREFIX, LayerCells, header
+from corevent.formats.registry.layers import INTERNAL_KEYS, LAYERS, NULL_TYPE
 from corevent.formats.registry.output import Output
 from corevent.io.fields import free_name
 from corevent.text.sentences import sentence_spans
 
-HOLDS = ("text", "type", "realis", "chain", "score", "pieces", "extra", "mention_extra")
+HOLDS = tuple(layer for layer in LAYERS if layer != "annotated")
 
 _LABELS = ("type", "realis", "chain", "score")
 COLUMNS = {
@@ -30,6 +31,9 @@ MENTION_PREFIX = "mention."
 _MOST_CONTEXT = 1000
 # Apostrophes are matched too, so that the guard can be taken off again without doubt.
 _FORMULA = re.compile(r"'*+(?:[\t\r]|\s*+[=+\-@＝＋－＠])")
+# A spreadsheet that expects another separator ignores our quotes, and begins a cell after each of these.
+_INNER_FORMULA = re.compile(r"""(?<=[;\t\r\n])('*+)(?=[ "]*+[=+\-@＝＋－＠])""")
+_NEEDS_QUOTES = re.compile(r'[,;\t\r\n"]')
 _NUMBER = re.compile(r"-\d+(?:\.\d+)?")
 
 Row = dict[str, Any]
@@ -41,7 +45,7 @@ def write(documents: Iterable[Document], output: Output) -> None:
     is_ascii = True
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n") as spool:
         for document in documents:
-            for row in table_rows(document, output.options.rows):
+            for row in table_rows(document, output.options.rows, stored=True):
                 columns.update(dict.fromkeys(row))
                 line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
                 is_ascii = is_ascii and line.isascii()
@@ -52,39 +56,69 @@ def write(documents: Iterable[Document], output: Output) -> None:
         if not is_ascii and output.name not in ("-", "-.tsv"):
             output.stream.write("\ufeff")
         delimiter = "\t" if output.name.endswith((".tsv", ".tsv.gz")) else ","
-        writer = csv.writer(output.stream, delimiter=delimiter)
-        writer.writerow(map(_cell, columns))
+        names = header(columns)
+        output.stream.write(_line(map(_cell, names.values()), delimiter))
         spool.seek(0)
-        writer.writerows([cells.get(name, "") for name in columns] for cells in map(json.loads, spool))
+        for cells in map(json.loads, spool):
+            output.stream.write(_line((cells.get(key, "") for key in names), delimiter))
 
 
-def table_rows(document: Document, rows: str) -> Iterator[Row]:
-    """Yield a row for each of a document's "mentions" or "events", with the user's fields after ours."""
-    fields = _user_fields(document.extra, COLUMNS[rows])
-    sentences = sentence_spans(document.text)
-    for chain in document.chains if rows == "events" else (Chain((each,)) for each in document.mentions):
+def table_rows(document: Document, rows: str, *, stored: bool = False) -> Iterator[Row]:
+    """Yield a row for each of a document's "mentions" or "events". `header` orders and names their keys.
+
+    With `stored`, a mention's row also has what is needed only to read it back.
+    """
+    fields = _user_fields(_passed_through(document), COLUMNS[rows])
+    sentences, layers = sentence_spans(document.text), LayerCells(document)
+    chains = document.chains if rows == "events" else (Chain((each,)) for each in document.mentions)
+    for number, chain in enumerate(chains):
         cells = _describe(chain, document, sentences)
-        extra = {} if rows == "events" else chain[0].extra
-        own = {f"{MENTION_PREFIX}{key}": value for key, value in extra.items()}
-        yield {name: cells[name] for name in COLUMNS[rows]} | own | fields
+        row = {name: cells[name] for name in COLUMNS[rows]}
+        if rows == "events":
+            yield row | fields | layers.shown(chain, chain.arguments)
+        else:
+            row |= {f"{MENTION_PREFIX}{key}": value for key, value in _passed_through(chain[0]).items()}
+            yield (
+                row
+                | fields
+                | layers.shown(chain, chain[0].arguments)
+                | (layers.stored(number) if stored else {})
+            )
+
+
+def _passed_through(holder: Document | Mention) -> dict[str, Any]:
+    """A string that a layer was read from keeps its column, as it may be the user's own after all."""
+    return {
+        key: value
+        for key, value in holder.extra.items()
+        if isinstance(value, str) or not isinstance(value, Copy)
+    }
 
 
 def unguard(cell: str) -> str:
     """Take off the apostrophe that keeps a spreadsheet from running a cell as a formula."""
-    return cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    cell = cell[1:] if cell.startswith("'") and _FORMULA.match(cell) else cell
+    return _INNER_FORMULA.sub(lambda found: found[1][1:], cell)
+
+
+def _line(cells: Iterable[str], delimiter: str) -> str:
+    """The csv module quotes for one separator, but a spreadsheet may split at several."""
+    quoted = ('"' + cell.replace('"', '""') + '"' if _NEEDS_QUOTES.search(cell) else cell for cell in cells)
+    return delimiter.join(quoted) + "\r\n"
 
 
 def _cell(value: Any) -> str:
     if isinstance(value, Mapping | list | tuple):
         value = json.dumps(value, ensure_ascii=False, default=str)
     cell = "" if value is None or (isinstance(value, float) and math.isnan(value)) else str(value)
+    cell = _INNER_FORMULA.sub(r"'\1", cell)
     return f"'{cell}" if _FORMULA.match(cell) and not _NUMBER.fullmatch(cell) else cell
 
 
 def _user_fields(extra: Mapping[str, Any], ours: tuple[str, ...]) -> Row:
     fields = {}
     for key, value in extra.items():
-        is_taken = str(key).lower() in ours or str(key).startswith(MENTION_PREFIX)
+        is_taken = str(key).lower() in ours or str(key).startswith((MENTION_PREFIX, PREFIX))
         if key not in INTERNAL_KEYS:
             fields[free_name(key, extra) if is_taken else str(key)] = value
     return fields

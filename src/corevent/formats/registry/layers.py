@@ -1,10 +1,11 @@
 """What a document can hold, and so what a format can lose."""
 
 import re
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from typing import Any
 
-from corevent.document import REALIS, Document, Mention, label_key
+from corevent.document import REALIS, Argument, Document, Mention, Relation, label_key
+from corevent.document.extra import users_own
 from corevent.formats.registry.output import Output
 from corevent.text.tokens import TOKENISED, TOKENS
 
@@ -22,12 +23,27 @@ LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
     "type": ("types", lambda document: any(mention.typed for mention in document.mentions)),
     "realis": ("realis", lambda document: any(mention.realis for mention in document.mentions)),
     "chain": ("chains", lambda document: any(mention.chain is not None for mention in document.mentions)),
-    "score": ("scores", lambda document: any(mention.score is not None for mention in document.mentions)),
+    "score": ("scores", lambda document: any(each.score is not None for each in _scored(document))),
     "pieces": ("gaps within mentions", lambda document: any(mention.pieces for mention in document.mentions)),
     "annotated": ("annotated regions", lambda document: document.annotated is not None),
-    "extra": ("the documents' other fields", lambda document: not document.extra.keys() <= INTERNAL_KEYS),
-    "mention_extra": ("the mentions' other fields", lambda document: any(m.extra for m in document.mentions)),
+    "extra": (
+        "the documents' other fields",
+        lambda document: not users_own(document).keys() <= INTERNAL_KEYS,
+    ),
+    "mention_extra": ("the mentions' other fields", lambda document: any(map(users_own, document.mentions))),
+    "arguments": ("arguments", lambda document: any(mention.arguments for mention in document.mentions)),
+    "salience": ("salience", lambda document: any(m.salience is not None for m in document.mentions)),
+    "relations": ("relations", lambda document: bool(document.relations)),
+    "event": ("events across documents", lambda document: any(m.event for m in document.mentions)),
+    "date": ("dates", lambda document: document.date is not None),
+    "story": ("stories", lambda document: document.story is not None),
 }
+
+
+def _scored(document: Document) -> Iterator[Mention | Argument | Relation]:
+    yield from document.relations or ()
+    for mention in document.mentions:
+        yield from (mention, *(mention.arguments or ()))
 
 
 def read_type(label: str) -> dict[str, Any]:
@@ -49,12 +65,8 @@ def type_label(mention: Mention) -> str:
 
 
 def spell_type(mention: Mention, output: Output) -> str:
-    """Spell a mention's type as one word, for a format that needs a type."""
-    return one_word(type_label(mention) or NOT_ANNOTATED, output)
-
-
-def one_word(label: str, output: Output) -> str:
-    """Put underscores for a label's white space, which leaves it the same label to TAC."""
+    """Spell a mention's type with underscores for white space, which leaves it the same label to TAC."""
+    label = type_label(mention) or NOT_ANNOTATED
     if (word := re.sub(r"\s", "_", label)) != label:
         output.lose("spaces in labels")
     return word

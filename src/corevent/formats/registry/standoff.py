@@ -1,14 +1,15 @@
 """Checking stand-off annotations against the text that they point into."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from typing import Any
 
-from corevent.document import Mention, Span
-from corevent.errors import InputError
+from corevent.document import Argument, Mention, Span
+from corevent.errors import CoreventError, InputError
 from corevent.formats.registry.source import Source
 from corevent.io.notes import shorten
 from corevent.io.source import TextFile
-from corevent.text.offsets import Extent, covered, fits, nearby, recountings
+from corevent.text.offsets import REACH, Extent, covered, fits, nearby, recountings
+from corevent.values.dates import document_date
 
 
 def locate(extents: Sequence[Extent], text: str, source: TextFile, origin: Source) -> list[tuple[Span, ...]]:
@@ -29,6 +30,50 @@ def locate(extents: Sequence[Extent], text: str, source: TextFile, origin: Sourc
             raise _mismatch(extent, text, source, origin, is_near=spans is not None)
     source.notes.add("offsets that had slipped were corrected", source.name, len(wrong))
     return [corrected.get(extent) or extent.spans for extent in extents]
+
+
+def locate_arguments(
+    extents: Iterable[Extent], text: str, source: Source, *, had_bom: bool = False
+) -> dict[Extent, tuple[Span, ...]]:
+    """Return the true spans of the arguments that can be found. One that cannot is no reason to refuse a file."""
+    stated = best = list(dict.fromkeys(extents))
+    if not all(fits(extent, text) for extent in stated):
+        countings = [stated, *(recounted for _, recounted in recountings(stated, text, had_bom))]
+        best = max(countings, key=lambda counted: sum(fits(extent, text) for extent in counted))
+    found = {}
+    for extent, counted in zip(stated, best, strict=True):
+        if (spans := nearby(counted, text)) is None:
+            source.notes.add(
+                f"arguments more than {REACH} characters from their words were left out", source.name
+            )
+        else:
+            source.notes.add(
+                "arguments' offsets that had slipped were corrected", source.name, spans != counted.spans
+            )
+            found[extent] = spans
+    return found
+
+
+def argument_at(role: str, spans: Sequence[Span], *, value: str | None = None, **extra: Any) -> Argument:
+    """Make an argument of one span or several. What a file leaves empty is not kept."""
+    extra["pieces"] = [list(span) for span in spans] if len(spans) > 1 else None
+    stated = {name: each for name, each in extra.items() if each}
+    return Argument(
+        role,
+        min(spans)[0],
+        max(end for _, end in spans),
+        value=value if value and value.strip() else None,
+        extra=stated,
+    )
+
+
+def stated_date(written: object, source: Source) -> str | None:
+    """Read the date that a corpus gives its document. One that cannot be read is no reason to refuse it."""
+    try:
+        return document_date(str(written).replace("_", "-")) if written else None
+    except CoreventError:
+        source.notes.add("dates that do not name one day were left out", source.name)
+        return None
 
 
 def mention_at(spans: Sequence[Span], **labels: Any) -> Mention:

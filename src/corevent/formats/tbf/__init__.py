@@ -17,7 +17,7 @@ from corevent.formats import markup
 from corevent.formats.registry.layers import TEXT_MISSING, read_type
 from corevent.formats.registry.source import Source
 from corevent.formats.registry.standoff import mention_at
-from corevent.formats.tbf.blocks import Block, Row, blocks, chains
+from corevent.formats.tbf.blocks import Block, Row, blocks, chains, relations
 from corevent.formats.tbf.tokens import TokenTable, TokenTables
 from corevent.formats.tbf.writing import HOLDS, STATED, write
 from corevent.io.notes import shorten
@@ -90,7 +90,7 @@ def _document(block: Block, table: TokenTable | None, source: Source) -> Documen
         _mention(row, spans, renumbered[chain], text, keep_stated=path is None)
         for row, spans, chain in zip(rows, pieces, numbers.values(), strict=True)
     ]
-    return Document(text, mentions, id=block.id, extra=extra)
+    return Document(text, mentions, id=block.id, extra=extra, relations=relations(block, source))
 
 
 def _pieces(row: Row, table: TokenTable | None, source: Source) -> list[Span]:

@@ -5,6 +5,7 @@ from collections.abc import Iterator
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from corevent.document import Relation
 from corevent.errors import InputError
 from corevent.formats.registry.source import Source
 from corevent.io.notes import shorten
@@ -35,6 +36,7 @@ class Block:
     line: int
     rows: dict[str, Row] = field(default_factory=dict)
     clusters: list[tuple[int, list[str]]] = field(default_factory=list)
+    relations: list[tuple[str, list[str]]] = field(default_factory=list)
     error: InputError | None = None
 
 
@@ -48,7 +50,7 @@ def blocks(source: Source) -> Iterator[Block]:
         if line[0] != "#":
             if block is None:
                 raise source.error(f'this line is in no document. Put "{BEGIN} ID" above it.', number)
-            if source.annotations and block.error is None and (problem := _add(block, line, number, source)):
+            if source.annotations and block.error is None and (problem := _add(block, line, number)):
                 block.error = source.error(problem, number)
         elif marker := _MARKER.fullmatch(line):
             if not marker[1]:
@@ -83,16 +85,33 @@ def chains(block: Block, source: Source) -> dict[str, int]:
     return {name: lines.get(name, row.line) for name, row in block.rows.items()}
 
 
-def _add(block: Block, line: str, number: int, source: Source) -> str | None:
+def relations(block: Block, source: Source) -> list[Relation] | None:
+    """Read the links of the sequencing task, @After and @Subevent, as they are named and ordered."""
+    positions = {name: index for index, name in enumerate(block.rows)}
+    found = [
+        Relation(kind, positions[members[0]], positions[members[1]])
+        for kind, members in block.relations
+        if kind and len(members) == len(positions.keys() & members) == 2
+    ]
+    source.notes.add(
+        "relations that do not join two mentions were left out",
+        source.name,
+        len(block.relations) - len(found),
+    )
+    return found or None
+
+
+def _add(block: Block, line: str, number: int) -> str | None:
     """Add a line to its block, or say what is wrong with it."""
     cells = line.split("\t")
     if line[0] == "@":
         if len(cells) != 3:
             return 'a relation needs 3 columns with tabs between, as in "@Coreference", "R1", "E1,E3".'
-        if cells[0].strip().lower() == "@coreference":
-            block.clusters.append((number, [name.strip() for name in cells[2].split(",") if name.strip()]))
+        kind, members = cells[0][1:].strip(), [name.strip() for name in cells[2].split(",") if name.strip()]
+        if kind.lower() == "coreference":
+            block.clusters.append((number, members))
         else:
-            source.notes.add("relations other than @Coreference were left out", source.name)
+            block.relations.append((kind, members))
         return None
     if len(cells) < _NUGGET_COLUMNS:
         return (

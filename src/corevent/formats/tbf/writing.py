@@ -4,6 +4,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from corevent.document import Document, Mention
+from corevent.document.extra import users_own
 from corevent.errors import CoreventError
 from corevent.formats.registry.layers import NOT_ANNOTATED, type_label
 from corevent.formats.registry.options import ReadOptions
@@ -15,11 +16,12 @@ from corevent.io.notes import shorten
 from corevent.text.tokens import Tokens
 
 # The writer itself says when a mention's field is lost, as the one that the reader adds is kept.
-HOLDS = ("type", "realis", "chain", "pieces", "mention_extra")
+HOLDS = ("type", "realis", "chain", "pieces", "mention_extra", "relations")
 
 # In `Mention.extra`: the words that a file gave for a nugget, where the stand-in text has others.
 STATED = "tbf_text"
 _RUN = "corevent"
+_RELATIONS = ("After", "Subevent")
 
 
 def write(documents: Iterable[Document], output: Output) -> None:
@@ -27,7 +29,7 @@ def write(documents: Iterable[Document], output: Output) -> None:
     folder = output.options.token_tables
     tables = None if folder is None else TokenTables(folder, lambda path: Source(path, ReadOptions()))
     for name, document in named(documents, output):
-        if any(mention.extra.keys() - {STATED} for mention in document.mentions):
+        if any(users_own(mention).keys() - {STATED} for mention in document.mentions):
             output.lose("the mentions' other fields")
         if any(mention.chain is None for mention in document.mentions):
             output.lose("the absence of a chain (each such mention becomes an event of its own)")
@@ -40,6 +42,12 @@ def write(documents: Iterable[Document], output: Output) -> None:
             members.setdefault(mention.chain, []).append(f"E{number}")
         clusters = [ids for chain, ids in members.items() if chain is not None and len(ids) > 1]
         lines += [f"@Coreference\tR{number}\t{','.join(ids)}" for number, ids in enumerate(clusters, 1)]
+        is_whole = sum(map(len, members.values())) == len(document.mentions)
+        for number, relation in enumerate(document.relations or (), len(clusters) + 1):
+            if is_whole and relation.kind in _RELATIONS:
+                lines.append(f"@{relation.kind}\tR{number}\tE{relation.source + 1},E{relation.target + 1}")
+            else:
+                output.lose("relations")
         output.stream.write("\n".join([*lines, END, ""]))
 
 

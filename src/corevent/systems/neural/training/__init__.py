@@ -12,6 +12,7 @@ import torch
 from corevent import store
 from corevent.document import Document
 from corevent.errors import CoreventError
+from corevent.fingerprints import without_later_fields
 from corevent.model import Manifest, Model
 from corevent.progress import Progress
 from corevent.systems import usable_cores
@@ -23,7 +24,7 @@ from corevent.systems.neural.reader import Reader
 from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.supervision import supervision
 from corevent.systems.neural.training import distillation, examples, export, graph, pretrained
-from corevent.systems.neural.training.checkpoints import Checkpoint, checkpoint
+from corevent.systems.neural.training.checkpoints import BegunWithoutLayersError, Checkpoint, checkpoint
 from corevent.systems.neural.training.loop import Schedule, default_schedule, fit
 from corevent.systems.neural.training.network import Network
 from corevent.systems.neural.training.tuning import Tuning
@@ -43,6 +44,17 @@ def train(
     progress: Progress,
 ) -> Model:
     """Learn from the documents, through a teacher if there is one; tune on dev; export."""
+    try:
+        return _train(documents, dev, settings, seed, progress)
+    except BegunWithoutLayersError:
+        progress.note("The interrupted run began without arguments and relations, and goes on without them.")
+    documents, dev = ([without_later_fields(each) for each in part] for part in (documents, dev))
+    return _train(documents, dev, settings, seed, progress)
+
+
+def _train(
+    documents: Sequence[Document], dev: Sequence[Document], settings: Settings, seed: int, progress: Progress
+) -> Model:
     if (settings.teacher_epochs is not None or settings.self_distil) and not settings.teacher:
         raise CoreventError(
             "teacher_epochs or self_distil is given, but no teacher: name one, or leave it out"

@@ -1,7 +1,7 @@
 """The state from which an interrupted training run continues."""
 
 import hashlib
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,7 +11,7 @@ from safetensors.torch import load_file, save_file
 
 from corevent.document import Document
 from corevent.errors import CoreventError
-from corevent.fingerprints import serialise
+from corevent.fingerprints import serialise, without_later_fields
 from corevent.io.atomic import replacing
 
 _VERSION = 1
@@ -44,11 +44,22 @@ class Checkpoint:
             raise CoreventError(f"cannot write the checkpoint {self.path}: {error}") from error
 
 
+class BegunWithoutLayersError(Exception):
+    """The interrupted run read the same files with the readers of format 1, which kept less."""
+
+
 def checkpoint(folder: str | None, stage: str, documents: Sequence[Document], settings: object) -> Checkpoint:
     """Name the checkpoint of one stage of the run that has these documents and settings."""
     if folder is None:
         return Checkpoint(None)
+    path = _path(folder, stage, documents, settings)
+    if not path.exists() and _path(folder, stage, map(without_later_fields, documents), settings).exists():
+        raise BegunWithoutLayersError
+    return Checkpoint(path)
+
+
+def _path(folder: str, stage: str, documents: Iterable[Document], settings: object) -> Path:
     digest = hashlib.sha256(serialise(settings).encode())
     for document in documents:
         digest.update(serialise(document).encode())
-    return Checkpoint(Path(folder) / f"{stage}-{_VERSION}-{digest.hexdigest()[:16]}.safetensors")
+    return Path(folder) / f"{stage}-{_VERSION}-{digest.hexdigest()[:16]}.safetensors"

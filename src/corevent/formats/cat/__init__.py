@@ -1,14 +1,16 @@
 """The XML of the CAT annotation tool, as ECB+ and MEANTIME use it. The text is rejoined from tokens."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import groupby, islice
 from pathlib import Path
 from xml.etree.ElementTree import Element
 
 from corevent.document import Document, Span
+from corevent.formats.cat.links import COREFERENCE_TAGS, Links
 from corevent.formats.registry.source import Source
-from corevent.formats.registry.standoff import mention_at
+from corevent.formats.registry.standoff import mention_at, stated_date
 from corevent.io.discovery import stem_of
 from corevent.io.xml_tree import Tree
 from corevent.partition import close_links
@@ -17,7 +19,6 @@ from corevent.text.tokens import join_sentences, join_tokens
 _SENTENCE_LIST = "ECBplus_coreference_sentences.csv"
 _MEANTIME_SENTENCES = set(range(6))
 _EVENT_TAGS = ("ACTION_", "NEG_ACTION_", "EVENT_MENTION")
-_COREFERENCE_TAGS = ("CROSS_DOC_COREF", "INTRA_DOC_COREF", "REFERS_TO")
 _ACTUAL = {"certainty": "CERTAIN", "polarity": "POS", "time": "NON_FUTURE", "special_cases": "NONE"}
 
 # The tokens of a mention, as runs of neighbours: the first and the last of each.
@@ -34,16 +35,41 @@ def read(source: Source) -> Iterator[Document]:
     sentences = [tree.number(token, "sentence") for token in tokens]
     checked = _checked_sentences(tree, source)
     annotated = None if checked is None else _regions(spans, sentences, checked)
-    mentions = []
+    positions = {token.get("t_id"): index for index, token in enumerate(tokens)}
+
+    def spans_of(element: Element) -> list[Span]:
+        return [(spans[first][0], spans[last][1]) for first, last in _runs(tree, element, positions)]
+
+    document = Document(text, id=source.stem, annotated=annotated, date=stated_date(_date(tree), source))
     if source.annotations:
-        events = _events(tree, {token.get("t_id"): index for index, token in enumerate(tokens)})
-        for (element, runs), chain in zip(events.items(), _chains(tree, list(events)), strict=True):
-            if checked is None or sentences[runs[0][0]] in checked or source.options.unchecked_mentions:
-                pieces = [(spans[first][0], spans[last][1]) for first, last in runs]
-                with source.at(tree.lines[element]):
-                    mentions.append(mention_at(pieces, realis=_realis(element), chain=chain))
-    mentions.sort(key=lambda mention: (mention.start, mention.end))
-    yield Document(text, mentions, id=source.stem, annotated=annotated)
+        events = _events(tree, positions)
+        chains = dict(zip(events, _chains(tree, list(events)), strict=True))
+        if checked is not None and not source.options.unchecked_mentions:
+            events = {element: runs for element, runs in events.items() if sentences[runs[0][0]] in checked}
+        ordered = sorted(events, key=lambda element: (events[element][0][0], events[element][-1][1]))
+        document = _annotate(document, tree, {element: chains[element] for element in ordered}, spans_of)
+    yield document
+
+
+def _annotate(
+    document: Document, tree: Tree, chains: dict[Element, int], spans_of: Callable[[Element], list[Span]]
+) -> Document:
+    links = Links(tree.root, list(chains), is_meantime=_is_meantime(tree))
+    instances = links.instances()
+    shared = {chain: instances[index] for index, chain in enumerate(chains.values()) if index in instances}
+    spans_documents = bool(shared) or _is_meantime(tree) or _is_ecb(tree.source.path)
+    numbers = {chain: number for number, chain in enumerate(dict.fromkeys(chains.values()))}
+    mentions = []
+    for (element, chain), arguments in zip(chains.items(), links.arguments(spans_of), strict=True):
+        # An event that no other document tells of has no id in the file.
+        event = shared.get(chain, f"{document.id}#{numbers[chain]}") if spans_documents else None
+        with tree.source.at(tree.lines[element]):
+            mentions.append(
+                mention_at(
+                    spans_of(element), realis=_realis(element), chain=chain, arguments=arguments, event=event
+                )
+            )
+    return replace(document, mentions=tuple(mentions), relations=links.relations())
 
 
 def companions(source: Source) -> Iterator[Path]:
@@ -84,7 +110,7 @@ def _chains(tree: Tree, events: list[Element]) -> list[int]:
     nodes = {element.get("m_id"): index for index, element in reversed(list(enumerate(markables)))}
     links = []
     for relation in tree.root.findall("Relations/*"):
-        if relation.tag in _COREFERENCE_TAGS:
+        if relation.tag in COREFERENCE_TAGS:
             for end in relation:
                 if end.get("m_id") not in nodes:
                     reason = f"there is no markable with the m_id {end.get('m_id')!r}. Correct or remove it."
@@ -101,6 +127,22 @@ def _realis(element: Element) -> str | None:
     return "Actual" if all(element.get(name) == value for name, value in _ACTUAL.items()) else "Other"
 
 
+def _date(tree: Tree) -> str | None:
+    """MEANTIME and EventStoryLine each mark the time expression that dates the document."""
+    marks = ("[@functionInDocument='CREATION_TIME']", "[@DCT='TRUE']")
+    return next(
+        (each.get("value") for mark in marks for each in tree.root.iterfind(f"Markables/*{mark}")), None
+    )
+
+
+def _is_meantime(tree: Tree) -> bool:
+    return "wikinews.org" in tree.root.get("url", "")
+
+
+def _is_ecb(path: Path) -> bool:
+    return bool(re.fullmatch(r"\d+_\d+ecb(plus)?", stem_of(path)))
+
+
 def _regions(spans: list[Span], sentences: list[int], checked: set[int]) -> list[Span]:
     regions: dict[int, Span] = {}
     for (start, end), sentence in zip(spans, sentences, strict=True):
@@ -111,10 +153,9 @@ def _regions(spans: list[Span], sentences: list[int], checked: set[int]) -> list
 
 def _checked_sentences(tree: Tree, source: Source) -> set[int] | None:
     """Say which sentences were annotated with care, or None if all were."""
-    if "wikinews.org" in tree.root.get("url", ""):
+    if _is_meantime(tree):
         return _MEANTIME_SENTENCES
-    name = stem_of(source.path)
-    if not re.fullmatch(r"\d+_\d+ecb(plus)?", name):
+    if not _is_ecb(source.path):
         return None
     if (path := next(companions(source), None)) is None:
         what = f"ECB+ files were read with their unchecked sentences, for want of {_SENTENCE_LIST}"
@@ -122,7 +163,7 @@ def _checked_sentences(tree: Tree, source: Source) -> set[int] | None:
         return None
     if path not in source.shared:
         source.shared[path] = _read_sentence_list(source.open(path))
-    return source.shared[path].get(name, set())
+    return source.shared[path].get(stem_of(source.path), set())
 
 
 def _read_sentence_list(source: Source) -> dict[str, set[int]]:
