@@ -1,9 +1,9 @@
 """Train the embedded model: `python -m recipes.embedded`.
 
-The base model learns triggers, types, realis and links. It then learns whole news articles, from their labels and from
-a roberta-base teacher's labels for many more. Each of the five stages takes about an hour on one core, and is kept in
-`--checkpoints`, from which an interrupted run continues. The card's text is carried over as it is, so measure the new
-model and correct its figures.
+The base model learns triggers, types, realis and links. It then learns arguments and whole news articles from their
+labels. `--distil` goes on to a roberta-base teacher's labels for many more articles. Each stage takes about an hour on
+one core, and is kept in `--checkpoints`, from which an interrupted run continues. The card's text is carried over as it
+is, so measure the new model and correct its figures.
 """
 
 import argparse
@@ -62,23 +62,28 @@ def teacher(runs: Path) -> str:
     return stage(runs, "teacher", together(news_mixture.teacher_sets()), dev, **options)
 
 
+def direct(runs: Path, start: str) -> str:
+    """Teach the base model the other layers, while it teaches itself what it knew."""
+    options = _SMALL | {"encoder": start, "teacher": start, "teacher_epochs": 0, "epochs": 1}
+    options |= {"learning_rate": 3e-4, "precision": "int8"}
+    return stage(runs, "direct", together(news_mixture.direct_sets()), news_mixture.dev_set(), **options)
+
+
 def student(runs: Path, start: str, taught_by: str) -> str:
-    """Teach the base model whole articles."""
-    options = _SMALL | {"encoder": start, "epochs": 1, "learning_rate": 3e-4, "precision": "int8"}
+    """Teach it further from the teacher's labels."""
+    options = _SMALL | {"encoder": start, "epochs": 2, "precision": "int8"}
     options |= {"teacher": taught_by, "teacher_epochs": 0, "self_distil": True}
-    dev = mixture.dev_set() + news_mixture.news_dev_set()
-    return stage(runs, "student", together(news_mixture.student_sets()), dev, **options)
+    return stage(runs, "student", together(news_mixture.student_sets()), news_mixture.dev_set(), **options)
 
 
-def finished(folder: str) -> corevent.Extractor:
+def finished(folder: str, sets: news_mixture.Sets) -> corevent.Extractor:
     """Refit the Rich ERE outputs, and record what the model learnt from."""
     model = ere_head.refit(open_model(folder))
-    sets = mixture.training_sets() | news_mixture.teacher_sets() | news_mixture.student_sets()
     manifest = replace(
         model.manifest,
-        data={name: layer_counts(own) for name, own in sets.items()},
+        data={name: layer_counts(own) for name, own in (sets | mixture.training_sets()).items()},
         settings=model.manifest.settings
-        | {"encoder": f"{ENCODER}, once trained", "teacher": f"{TEACHER}, once trained"},
+        | dict.fromkeys(["encoder", "teacher"], "the recipe's earlier stages"),
         resources={
             "encoder": f"{ENCODER} at {REVISIONS[ENCODER]}",
             "teacher": f"{TEACHER} at {REVISIONS[TEACHER]}",
@@ -94,9 +99,15 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
     parser.add_argument("--checkpoints", type=Path, default=Path("runs/embedded"))
     parser.add_argument("--base", help="a model to use in place of the first three stages")
+    parser.add_argument(
+        "--distil", action="store_true", help="add the stages of the teacher of whole articles"
+    )
     arguments = parser.parse_args()
-    runs = arguments.checkpoints
-    finished(student(runs, arguments.base or base(runs), teacher(runs))).save(arguments.output)
+    runs, sets = arguments.checkpoints, news_mixture.direct_sets()
+    folder = direct(runs, arguments.base or base(runs))
+    if arguments.distil:
+        folder, sets = student(runs, folder, teacher(runs)), news_mixture.student_sets() | sets
+    finished(folder, sets).save(arguments.output)
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from recipes.data import split
 
 Sets = dict[str, list[Document]]
 
-_UNLABELLED_WORDS = 850_000
+_UNLABELLED_WORDS = 1_100_000
 
 
 def teacher_sets() -> Sets:
@@ -28,20 +28,35 @@ def teacher_sets() -> Sets:
     }
 
 
-def student_sets() -> Sets:
-    """The teacher labels the unlabelled articles. MAVEN comes first, since that makes it the default inventory."""
+def direct_sets() -> Sets:
+    """Every label, for the small model. MAVEN comes first, since that makes it the default inventory.
+
+    The base model labels the news among them, so that triggers and MAVEN's types stay as they were.
+    """
     older = _older()
     gold = {
         "MAVEN": older["MAVEN"],
         "model-labelled ERE passages": _with(older["model-labelled ERE passages"], repeat=1),
-        "model-labelled news": _news(ere=True, repeat=3),
         **{name: _with(own, repeat=2) for name, own in _broad().items()},
         "GUM": _gum(),
         "model-labelled stories": _with(older["model-labelled stories"], repeat=1),
         "UDS-IH2": older["UDS-IH2"][::2],
-        **{name: _roles()[name] for name in ("QA-SRL", "MEANTIME, arguments")},
+        **_roles(),
     }
-    return {name: _with(own, distil=False) for name, own in gold.items()} | {"Wikinews": _unlabelled()}
+    sets = {name: _with(own, distil=name in ("QANom", "QA-SRL")) for name, own in gold.items()}
+    return sets | {"model-labelled news": _news(ere=True, repeat=5)}
+
+
+def student_sets() -> Sets:
+    """The teacher labels only the unlabelled articles, which take the place of the argument corpora."""
+    sets = {name: _with(own, distil=False) for name, own in direct_sets().items() if name not in _roles()}
+    sets["model-labelled news"] = _with(sets["model-labelled news"], repeat=2)
+    return sets | {"Wikinews": _unlabelled()}
+
+
+def dev_set() -> list[Document]:
+    """Gather what the small model's thresholds are chosen on."""
+    return mixture.dev_set() + news_dev_set()
 
 
 def news_dev_set() -> list[Document]:
