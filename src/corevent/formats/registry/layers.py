@@ -43,7 +43,8 @@ LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
 def _scored(document: Document) -> Iterator[Mention | Argument | Relation]:
     yield from document.relations or ()
     for mention in document.mentions:
-        yield from (mention, *(mention.arguments or ()))
+        yield mention
+        yield from mention.arguments or ()
 
 
 def read_type(label: str) -> dict[str, Any]:
