@@ -26,13 +26,22 @@ _ARGUMENTS = {
     "matched_triggers": "the same, right triggers",
     "plain_roles": "plain roles",
 }
+_ACROSS = {
+    "muc": "MUC",
+    "b3": "B3",
+    "ceafe": "CEAFe",
+    "lea": "LEA",
+    "conll": "CoNLL",
+    "stories": "stories, B3",
+}
 _PARTS = {
     "exact": ("Exact spans", _MAPPINGS),
     "nuggets": ("TAC nuggets, micro", _MAPPINGS),
     "nuggets_macro": ("TAC nuggets, macro", _MAPPINGS),
     "labels": ("Labels, on exact spans", _LABELS),
-    "coreference": ("Coreference, by span", _METRICS | {"conll": "CoNLL"}),
+    "coreference": ("Coreference, by span", _METRICS | {"lea": "LEA", "conll": "CoNLL"}),
     "tac_coreference": ("TAC coreference", _METRICS | {"average": "TAC average"}),
+    "cross_document": ("Across documents", _ACROSS),
     "arguments": ("Arguments", _ARGUMENTS),
     "relations": ("Relations", {"order": "order of gold's pairs", "macro_f1": "mean of the kinds"}),
     "salience": ("Salience", {"main": "main mentions"}),
@@ -151,7 +160,8 @@ def _comparison_row(label: str, row: Mapping[str, float]) -> list[str]:
 def _footnotes(result: Result) -> Iterator[str]:
     yield "TAC nuggets give partial credit for overlap."
     if result["coreference"]:
-        yield "Coreference counts lone mentions, and is truncated as the reference scorer prints it."
+        yield "Coreference is truncated as the reference scorer prints it."
+        yield "Lone mentions count, unless you give --no-singletons."
     for layer, name, what in (("arguments", "by_role", "roles"), ("relations", "by_kind", "kinds")):
         if (listed := len((result[layer] or {}).get(name, ()))) > _MOST_ROWS:
             yield f"{_MOST_ROWS} of {listed:,} {what} are shown; --json has them all."

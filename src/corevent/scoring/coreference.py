@@ -35,6 +35,16 @@ def overlap(key: Sequence[Cluster], response: Sequence[Cluster]) -> Overlap:
     return Overlap(list(map(len, key)), list(map(len, response)), shared)
 
 
+def without_singletons(table: Overlap) -> Overlap:
+    """Remove each side's clusters of one mention, as OntoNotes never has them."""
+    key, response = (
+        {old: new for new, old in enumerate(place for place, size in enumerate(sizes) if size > 1)}
+        for sizes in (table.key, table.response)
+    )
+    shared = {(key[k], response[r]): n for (k, r), n in table.shared.items() if k in key and r in response}
+    return Overlap([table.key[k] for k in key], [table.response[r] for r in response], shared)
+
+
 def muc(table: Overlap) -> Counts:
     """Count the links that both partitions need (Vilain et al. 1995).
 
@@ -65,6 +75,21 @@ def ceafe(table: Overlap) -> Counts:
     key, response, shared = table
     total = best_total({(k, r): 2 * n / (key[k] + response[r]) for (k, r), n in shared.items()})
     return Counts(total, len(key), total, len(response))
+
+
+def lea(table: Overlap) -> Counts:
+    """Credit each cluster, by its size, with the share of its links that are kept (Moosavi and Strube 2016).
+
+    A singleton has one link, to itself, which is kept if it is a singleton on both sides.
+    """
+    key, response, shared = table
+
+    def kept(n: int, size: int, other: int) -> float:
+        return n * (n - 1) / (size - 1) if size > 1 else float(other == 1)
+
+    recalled = sum([kept(n, key[k], response[r]) for (k, r), n in shared.items()])
+    correct = sum([kept(n, response[r], key[k]) for (k, r), n in shared.items()])
+    return Counts(recalled, sum(key), correct, sum(response))
 
 
 def links(table: Overlap) -> Counts:

@@ -13,6 +13,7 @@ from corevent.io.notes import some
 from corevent.scoring import breakdown, tally
 from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.counts import Tally
+from corevent.scoring.cross_document import cross_document
 from corevent.scoring.layers import Layers
 from corevent.scoring.mistakes import mistakes
 from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, nugget
@@ -41,8 +42,8 @@ def score(
 
     `by_type`, `confusion`, `by_document`, `errors` and `intervals` each add a key of that name. `truncate`
     cuts coreference figures to two decimals, as the reference scorer prints them. The `options` are
-    `only_type`, `plain_roles`, `coref_mapping`, `coref_threshold` and `evmeval`, and for intervals `samples`
-    and `seed`.
+    `only_type`, `plain_roles`, `singletons`, `coref_mapping`, `coref_threshold` and `evmeval`, and for
+    intervals `samples` and `seed`.
     """
     settings, key = _settings(options), _documents(gold, "gold")
     _check_types(key, settings)
@@ -56,6 +57,7 @@ def score(
     totals = tally.total(tallies)
     result = measure(totals, printed=truncate)
     layers.add_breakdowns(result, totals)
+    result["cross_document"] = cross_document(corpus, singletons=settings.singletons)
     result["mentions"] = {
         "gold": sum(len(document.gold) for document in corpus),
         "predicted": sum(len(document.predicted) for document in corpus),

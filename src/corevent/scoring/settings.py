@@ -41,6 +41,9 @@ class Settings(Options):
     plain_roles: bool = option(
         False, "Also score Agent, Patient and the other plain roles against those of ACE, M2E2 or WikiEvents."
     )
+    singletons: bool = option(
+        True, "Count events of one mention in coreference, within and across documents. TAC's always does."
+    )
     coref_mapping: str = option(
         "type",
         "What must agree, besides the span, for TAC coreference to align two mentions.",

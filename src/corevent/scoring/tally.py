@@ -8,7 +8,7 @@ from collections.abc import Iterable, Iterator, Mapping, Sequence
 from typing import Any
 
 from corevent.scoring.alignment import Alignment
-from corevent.scoring.coreference import METRICS, Overlap, blanc
+from corevent.scoring.coreference import METRICS, Overlap, blanc, lea, without_singletons
 from corevent.scoring.counts import Counts, Score, Tally, add, in_order, percent
 from corevent.scoring.nuggets import NOT_ANNOTATED, agree
 from corevent.scoring.settings import MAPPINGS, Rules
@@ -36,7 +36,10 @@ def count_exact(document: Alignment) -> Tally:
     tally = {("exact", name): Counts(len(m), gold, len(m), predicted) for name, m in document.exact.items()}
     for layer in LABELS:
         tally.update(_count_labels(document, layer))
-    return tally | _count_chains("coreference", document.clusters(document.by_span))
+    table = document.clusters(document.by_span)
+    if not document.settings.singletons:
+        table = without_singletons(table)
+    return tally | _count_chains("coreference", table) | {("coreference", "lea"): lea(table)}
 
 
 def count(document: Alignment) -> Tally:
@@ -121,6 +124,8 @@ def _chain_figures(totals: Mapping[tuple[str, str], Counts], part: str, rules: R
     counts = {name: totals.get((part, name), _NOTHING) for name in METRICS}
     scores = {name: counts[name].score() for name in ("muc", "b3", "ceafm", "ceafe")}
     scores["blanc"] = blanc(counts["links"], counts["non_links"])
+    if part == "coreference":
+        scores["lea"] = totals.get((part, "lea"), _NOTHING).score()
     result: dict[str, Any] = {
         name: percent(Score(*map(truncate, score)), 1) if printed else percent(score)
         for name, score in scores.items()
