@@ -17,7 +17,7 @@ from corevent.version import __version__
 
 if TYPE_CHECKING:
     from corevent.batch import Summary, map_bag, run
-    from corevent.collection.linking import link
+    from corevent.collection.linking import current_ids, link
     from corevent.formats import iter_documents, read, write
     from corevent.integrations.dataframes import to_pandas
     from corevent.reports import report
@@ -37,6 +37,7 @@ __all__ = [
     "Summary",
     "__version__",
     "compare",
+    "current_ids",
     "iter_documents",
     "link",
     "load",
@@ -64,8 +65,8 @@ _LAZY = {
     **dict.fromkeys(["Summary", "map_bag", "run"], "batch"),
     **dict.fromkeys(["iter_documents", "read", "write"], "formats"),
     **dict.fromkeys(["compare", "score"], "scoring"),
-    "link": "collection.linking",
     "report": "reports",
+    **dict.fromkeys(["current_ids", "link"], "collection.linking"),
     "to_pandas": "integrations.dataframes",
 }
 

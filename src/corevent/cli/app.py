@@ -12,7 +12,7 @@ from corevent.cli.termination import terminable
 from corevent.version import __version__
 
 # A command is the function of its name, in the module of its name unless `_MODULES` gives another.
-COMMANDS = ("extract", "report", "train", "score", "compare", "convert", "serve", "info")
+COMMANDS = ("extract", "link", "report", "train", "score", "compare", "convert", "serve", "info")
 _MODULES = {"compare": "score"}
 _HELP = {"help_option_names": ["-h", "--help"]}
 

@@ -1,44 +1,66 @@
-"""Linking a collection: documents into stories, then chains into events."""
+"""Linking a collection: the functions that users call."""
 
-import math
-from collections import Counter
-from collections.abc import Iterable
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
-from itertools import combinations
+from os import PathLike
 
-from corevent.document import Document
-from corevent.partition import close_links
-from corevent.text.words import CONTENT, split
+from corevent.collection import weights as stored
+from corevent.collection.articles import Article, article
+from corevent.collection.index import opened
+from corevent.collection.resolution import Earlier, Links, resolve
+from corevent.collection.weights import Weights
+from corevent.document import Document, require_text
+from corevent.errors import CoreventError
 
-_SAME_STORY = 0.25
+File = str | PathLike[str]
 
 
-def link(documents: Iterable[Document]) -> list[Document]:
-    """Return the documents, in their order, with `Document.story` and `Mention.event` set."""
+def link(documents: Iterable[Document], *, index: File | None = None) -> list[Document]:
+    """Return extracted documents, in their order, with `Document.story` and `Mention.event` set.
+
+    The result does not depend on that order. With `index`, a file that is made if it does not exist, the
+    documents also join the stories and events of earlier calls.
+    """
+    if isinstance(documents, str | PathLike) or not isinstance(documents, Iterable):
+        raise CoreventError("link takes a list of documents. corevent.read makes one from files.")
     documents = list(documents)
-    words = [split(document.text) for document in documents]
-    counts = [Counter(own.stems[own.traits & CONTENT > 0].tolist()) for own in words]
-    frequency = Counter(stem for own in counts for stem in own)
-    vectors = []
-    for own in counts:
-        weights = {stem: n * math.log((len(counts) + 20) / frequency[stem]) for stem, n in own.items()}
-        norm = math.hypot(*weights.values())
-        vectors.append({stem: weight / norm for stem, weight in weights.items()})
-    similar = (
-        (a, b)
-        for (a, one), (b, other) in combinations(enumerate(vectors), 2)
-        if sum(one[stem] * other[stem] for stem in one.keys() & other.keys()) > _SAME_STORY
-    )
-    events: dict[object, str] = {}
-    linked = []
-    for place, (document, story) in enumerate(
-        zip(documents, close_links(len(documents), similar), strict=True)
-    ):
-        event_of = {}
-        for number, chain in enumerate(document.chains):
-            spoken = chain[0].text.lower() in ("said", "says", "told", "it", "this", "that")
-            key = (place, number, 0) if spoken else (story, split(chain[0].text).stems.tobytes())
-            event_of |= dict.fromkeys(chain, events.setdefault(key, f"e{len(events) + 1}"))
-        mentions = tuple(replace(mention, event=event_of[mention]) for mention in document.mentions)
-        linked.append(replace(document, mentions=mentions, story=f"s{story + 1}"))
-    return linked
+    return list(map(with_links, documents, find_links(documents, index=index)))
+
+
+def current_ids(ids: Iterable[str], index: File) -> dict[str, str]:
+    """Map ids that an index gave out to those that their stories and events have now, after any merges."""
+    with opened(index, write=False) as kept:
+        return {id: kept.current(id) for id in ([ids] if isinstance(ids, str) else ids)}
+
+
+def find_links(
+    documents: Iterable[Document], *, index: File | None = None, weights: Weights | None = None
+) -> list[Links]:
+    """Return each document's ids. The documents are read once, and not held."""
+    weights = weights or stored.load()
+    if index is None:
+        articles = list(_articles(documents, weights))
+        found = {each.key: links for each, links in resolve(articles, weights, Earlier())}
+        return [found[each.key] for each in articles]
+    with opened(index, write=True) as kept:
+        articles = list(_articles(documents, weights))
+        kept.add(articles, weights)
+        return [kept.links(each.key) for each in articles]
+
+
+def with_links(document: Document, links: Links) -> Document:
+    """Write the ids into a document."""
+    chains = zip(document.chains, links.events.split(), strict=True)
+    events = {id(mention): event for chain, event in chains for mention in chain.mentions}
+    mentions = tuple(replace(mention, event=events[id(mention)]) for mention in document.mentions)
+    return replace(document, mentions=mentions, story=links.story)
+
+
+def _articles(documents: Iterable[Document], weights: Weights) -> Iterator[Article]:
+    for document in documents:
+        if not isinstance(document, Document):
+            raise CoreventError(
+                f"link takes corevent.Document objects, not {type(document).__name__}. "
+                "Extract the texts first: corevent.load().pipe(texts)."
+            )
+        yield article(require_text(document), weights.lexicon)
