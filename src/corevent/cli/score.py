@@ -69,6 +69,9 @@ def score(
     errors: Annotated[
         bool, _more("--errors", help="Misses, false alarms, wrong labels and links, in context.")
     ] = False,
+    error_table: Annotated[
+        str | None, _more(metavar="FILE", help="Write those mistakes as CSV or TSV, to sort and filter.")
+    ] = None,
     intervals: Annotated[bool, _more("--intervals", help="95% bootstrap intervals over documents.")] = False,
     html: Annotated[
         str | None, _more(metavar="FILE", help="Write a page that sets gold beside the predictions.")
@@ -89,6 +92,10 @@ def score(
         raise CoreventError("the scores go to standard output, so --html needs the name of a file.")
     if html is not None:
         formats.check_target(html, format="html", inputs=[gold, predicted])
+    if error_table is not None:
+        if not error_table.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
+            raise CoreventError("--error-table needs the name of a file that ends in .csv or .tsv.")
+        formats.check_target(error_table, format="csv", inputs=[gold, predicted])
     options = _with_white_list(options, white_list)
     key, response = _read([gold, predicted], source_format, reading)
     result = scoring.score(
@@ -97,11 +104,14 @@ def score(
         by_type=by_type,
         confusion=confusion,
         by_document=by_document,
-        errors=errors,
+        errors=errors or error_table is not None,
         intervals=intervals,
         truncate=not as_json,
         **options,
     )
+    if error_table is not None:
+        _write_table(result["errors"] if errors else result.pop("errors"), Path(error_table).expanduser())
+        messages(quiet).out(f"Wrote {one_line(error_table)}", highlight=False)
     if html is not None:
         _write_page(key, response, Path(html).expanduser(), options.get("only_type", ()))
         messages(quiet).out(f"Wrote {one_line(html)}", highlight=False)
@@ -154,6 +164,13 @@ def _with_white_list(options: dict[str, Any], name: str | None) -> dict[str, Any
     if not (types := [line.strip() for _, line in source.lines() if line.strip()]):
         raise source.error("the white list is empty. Write one type on each line.")
     return options | {"only_type": (*options.get("only_type", ()), *types)}
+
+
+def _write_table(mistakes: list[dict[str, Any]], path: Path) -> None:
+    from corevent.formats.csv.mistakes import write_mistakes
+
+    with text_stream(path, errors="replace") as stream:
+        write_mistakes(mistakes, stream, path.name.lower())
 
 
 def _write_page(gold: list[Document], predicted: list[Document], path: Path, types: Sequence[str]) -> None:

@@ -32,6 +32,15 @@ def show_details(result: Result, console: Console) -> None:
         _by_document(result["by_document"], printer)
     if "errors" in result:
         _mistakes(result["errors"], printer)
+    if "error_words" in result:
+        _words(result["error_words"], printer)
+
+
+def _words(lists: Mapping[str, Sequence[Result]], printer: Printer) -> None:
+    for name, total in (("missed", "In gold"), ("invented", "Predicted")):
+        rows = [[printer.clean(row["word"]), f"{row['count']:,}", f"{row['total']:,}"] for row in lists[name]]
+        if rows:
+            printer.tables([[f"Most often {name}", "Times", total], *rows])
 
 
 def _by_type(types: Result | None, printer: Printer) -> None:

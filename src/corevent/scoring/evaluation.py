@@ -15,7 +15,7 @@ from corevent.scoring.alignment import Alignment, align
 from corevent.scoring.counts import Tally
 from corevent.scoring.cross_document import cross_document
 from corevent.scoring.layers import Layers
-from corevent.scoring.mistakes import mistakes
+from corevent.scoring.mistakes import commonest_words, mistakes
 from corevent.scoring.nuggets import ACE_TRANSPORT, ERE_TRANSPORTS, nugget
 from corevent.scoring.pairing import Pairing, pair
 from corevent.scoring.settings import Settings
@@ -40,10 +40,10 @@ def score(
     Each side is a list of documents, one document, or a path. Figures are percentages; a layer that gold
     does not annotate is None. Documents that one side lacks, or whose texts differ, are warned of.
 
-    `by_type`, `confusion`, `by_document`, `errors` and `intervals` each add a key of that name. `truncate`
-    cuts coreference figures to two decimals, as the reference scorer prints them. The `options` are
-    `only_type`, `plain_roles`, `singletons`, `coref_mapping`, `coref_threshold` and `evmeval`, and for
-    intervals `samples` and `seed`.
+    `by_type`, `confusion`, `by_document`, `errors` and `intervals` each add a key of that name, and `errors`
+    adds `error_words` too. `truncate` cuts coreference figures to two decimals, as the reference scorer prints
+    them. The `options` are `only_type`, `plain_roles`, `singletons`, `coref_mapping`, `coref_threshold` and
+    `evmeval`, and for intervals `samples` and `seed`.
     """
     settings, key = _settings(options), _documents(gold, "gold")
     _check_types(key, settings)
@@ -79,6 +79,7 @@ def score(
         result["by_document"] = breakdown.by_document(corpus, tallies, annotated)
     if errors:
         result["errors"] = [mistake for document in corpus for mistake in mistakes(document)]
+        result["error_words"] = commonest_words(result["errors"], corpus)
     if intervals:
         from corevent.scoring.resampling import bootstrap
 

@@ -11,6 +11,7 @@ from corevent.scoring.settings import Settings
 from corevent.scoring.tally import LABELS
 
 _CONTEXT = 60
+_MOST_WORDS = 20
 
 _Mistake = tuple[str, Sequence[Nugget], Sequence[Nugget]]
 """A kind, and the gold and the predicted nuggets concerned."""
@@ -33,6 +34,23 @@ def mistakes(document: Alignment) -> list[dict[str, Any]]:
         }
         for kind, wanted, given in found
     ]
+
+
+def commonest_words(
+    found: Sequence[dict[str, Any]], corpus: Sequence[Alignment]
+) -> dict[str, list[dict[str, Any]]]:
+    """List the triggers most often missed and most often invented, each with how often its side has it at all."""
+    lists = {}
+    for name, kind, side in (("missed", "miss", "gold"), ("invented", "false alarm", "predicted")):
+        wrong = Counter(_word(each[side][0]["text"]) for each in found if each["kind"] == kind)
+        totals = Counter(_word(item.mention.text) for document in corpus for item in getattr(document, side))
+        ranked = sorted(wrong, key=lambda word: (-wrong[word], totals[word], word))[:_MOST_WORDS]
+        lists[name] = [{"word": word, "count": wrong[word], "total": totals[word]} for word in ranked]
+    return lists
+
+
+def _word(trigger: str) -> str:
+    return " ".join(trigger.lower().split())
 
 
 def _spans(document: Alignment) -> Iterator[_Mistake]:

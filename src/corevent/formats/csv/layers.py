@@ -38,22 +38,24 @@ class LayerCells:
             self._later[source][relation.kind].add(target)
             self._stored[relation.source].append(to_record(relation))
 
+    def of_document(self) -> dict[str, Any]:
+        """Give the cells that every row has."""
+        values = {"date": self._document.date, "story": self._document.story}
+        return _prefixed(
+            {name: own for name, own in values.items() if str(self._document.extra.get(name)) != own}
+        )
+
     def shown(self, chain: Chain, arguments: Iterable[Argument] | None) -> dict[str, Any]:
         """Give the cells that a person reads."""
         document = self._document
-        cells: dict[str, Any] = {
-            name: value
-            for name, value in (("date", document.date), ("story", document.story))
-            if str(document.extra.get(name)) != value
-        }
-        cells |= {"salience": chain.salience, "event": chain[0].event}
+        cells: dict[str, Any] = {"salience": chain.salience, "event": chain[0].event}
         for role, members in by_role(arguments).items():
             cells |= _role_cells(f"argument.{role}", members)
         for kind, events in self._later[self._events[id(chain[0])]].items():
             cells[f"relation.{kind}"] = "; ".join(
                 f"{document.chains[n][0].text} ({n})" for n in sorted(events)
             )
-        return _prefixed(cells)
+        return self.of_document() | _prefixed(cells)
 
     def stored(self, number: int) -> dict[str, Any]:
         """Give the cells from which a mention's arguments and relations are read back, offsets and all."""

@@ -14,6 +14,7 @@ from corevent.document import Document, Mention, Relation
 from corevent.document.extra import claim, read_arguments, read_relations
 from corevent.errors import CoreventError, InputError
 from corevent.formats.csv.layers import ARGUMENTS, NUMBER, RELATIONS, take_layers
+from corevent.formats.csv.review import has_mention, with_offsets
 from corevent.formats.csv.writing import COLUMNS, MENTION_PREFIX, unguard
 from corevent.formats.registry.layers import read_type
 from corevent.formats.registry.source import Source
@@ -58,15 +59,18 @@ def _document(source: Source, id: str, rows: list[Row]) -> Document:
     text = _text(source, rows, layers)
     chains: dict[str, int] = {}
     mentions = []
-    for line, cells in rows if source.annotations else ():
+    kept = [(line, cells) for line, cells in rows if source.annotations and has_mention(cells)]
+    for line, cells in kept:
         with source.at(line):
+            cells = with_offsets(cells, _whole(cells, "sentence_start"))
             mentions.append(_with_layers(_mention(cells, chains), layers[line], text))
             # Checked one by one, so that an error names its own row.
             Document(text, mentions[-1:])
     first, own = rows[0][1], layers[rows[0][0]]
     extra = {name: first[name] for name in first if name not in _OURS and not name.startswith(MENTION_PREFIX)}
-    story = own.get("story") or (claim(extra, "story", str) if NUMBER in own else None)
-    relations = _relations(list(layers.values())) if source.annotations else None
+    is_layered = any(NUMBER in each for each in layers.values())
+    story = own.get("story") or (claim(extra, "story", str) if is_layered else None)
+    relations = _relations([layers[line] for line, _ in kept])
     return Document(
         text, mentions, id=id, extra=extra, date=own.get("date"), story=story, relations=relations
     )

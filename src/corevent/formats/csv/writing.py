@@ -7,7 +7,7 @@ import tempfile
 from bisect import bisect_left, bisect_right
 from collections.abc import Iterable, Iterator, Mapping
 from operator import itemgetter
-from typing import Any
+from typing import Any, TextIO
 
 from corevent.document import Chain, Document, Mention, Span
 from corevent.document.extra import Copy
@@ -40,27 +40,50 @@ Row = dict[str, Any]
 
 
 def write(documents: Iterable[Document], output: Output) -> None:
-    """Rows wait in a temporary file, because the header must name the fields of every document."""
-    columns = dict.fromkeys(COLUMNS[output.options.rows])
-    is_ascii = True
+    kind = output.options.rows
+
+    def rows_of(document: Document) -> Iterable[Row]:
+        return _review_rows(document) if kind == "sentences" else table_rows(document, kind, stored=True)
+
+    rows = (row for document in documents for row in rows_of(document))
+    if not write_table(
+        rows, COLUMNS["events" if kind == "events" else "mentions"], output.stream, output.name
+    ):
+        warn("the table has only its header: a row is a mention or an event, and there are none.")
+
+
+def write_table(rows: Iterable[Row], first_columns: Iterable[str], stream: TextIO, file_name: str) -> int:
+    """Write rows, and count them. They wait in a temporary file, because the header must name the keys of all."""
+    columns = dict.fromkeys(first_columns)
+    count, is_ascii = 0, True
     with tempfile.TemporaryFile("w+", encoding="utf-8", errors="replace", newline="\n") as spool:
-        for document in documents:
-            for row in table_rows(document, output.options.rows, stored=True):
-                columns.update(dict.fromkeys(row))
-                line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
-                is_ascii = is_ascii and line.isascii()
-                spool.write(line + "\n")
-        if not spool.tell():
-            warn("the table has only its header: a row is a mention or an event, and there are none.")
+        for row in rows:
+            columns.update(dict.fromkeys(row))
+            line = json.dumps({name: _cell(value) for name, value in row.items()}, ensure_ascii=False)
+            count, is_ascii = count + 1, is_ascii and line.isascii()
+            spool.write(line + "\n")
         # Without the mark Excel takes UTF-8 for Windows-1252; in a pipe it would only be in the way.
-        if not is_ascii and output.name not in ("-", "-.tsv"):
-            output.stream.write("\ufeff")
-        delimiter = "\t" if output.name.endswith((".tsv", ".tsv.gz")) else ","
+        if not is_ascii and file_name not in ("-", "-.tsv"):
+            stream.write("\ufeff")
+        delimiter = "\t" if file_name.endswith((".tsv", ".tsv.gz")) else ","
         names = header(columns)
-        output.stream.write(_line(map(_cell, names.values()), delimiter))
+        stream.write(_line(map(_cell, names.values()), delimiter))
         spool.seek(0)
         for cells in map(json.loads, spool):
-            output.stream.write(_line((cells.get(key, "") for key in names), delimiter))
+            stream.write(_line((cells.get(key, "") for key in names), delimiter))
+    return count
+
+
+def _review_rows(document: Document) -> list[Row]:
+    """Give each annotated sentence a row of its own, which stays when its mentions' rows are deleted."""
+    fields = _user_fields(_passed_through(document), COLUMNS["mentions"]) | LayerCells(document).of_document()
+    rows = [
+        {"id": document.id, "sentence": document.text[start:end], "sentence_start": start} | fields
+        for start, end in sentence_spans(document.text)
+        if document.is_annotated(start) and document.is_annotated(end - 1)
+    ]
+    rows += table_rows(document, "mentions", stored=True)
+    return sorted(rows, key=itemgetter("sentence_start"))
 
 
 def table_rows(document: Document, rows: str, *, stored: bool = False) -> Iterator[Row]:

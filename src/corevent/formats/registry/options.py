@@ -72,7 +72,7 @@ class WriteOptions(_FormatOptions):
 
     only_type: tuple[str, ...] = option((), "Write only the mentions of these types.")
     only_realis: tuple[str, ...] = option((), "Write only the mentions of this realis.")
-    rows: str = option("mentions", "CSV: what each row holds.", choices=("mentions", "events"))
+    rows: str = option("mentions", "CSV: what each row holds.", choices=("mentions", "events", "sentences"))
     token_tables: str | None = option(None, "TBF: the folder of token tables. Spans are then token ids.")
 
     def __post_init__(self) -> None:
