@@ -49,4 +49,5 @@ def _configuration(manifest: Manifest, types: str | None) -> str:
         raise CoreventError(
             f"this model has no type inventory {types!r}. It has: {', '.join(manifest.types) or 'none'}"
         )
-    return configuration(manifest.types[types] if types else next(iter(manifest.types.values()), []))
+    labels = manifest.types[types] if types else next(iter(manifest.types.values()), [])
+    return configuration(labels, manifest.roles, manifest.relations)

@@ -7,9 +7,10 @@ from xml.etree.ElementTree import Element, ParseError, SubElement, indent, tostr
 from defusedxml import DefusedXmlException
 from defusedxml.ElementTree import fromstring
 
+from corevent.display.wording import ROLES
 from corevent.document import REALIS
 from corevent.errors import CoreventError
-from corevent.formats.registry.graph import ARGUMENT, COREFERENCE, KINDS, ROLES
+from corevent.formats.registry.graph import ARGUMENT, COREFERENCE, KINDS
 from corevent.formats.registry.layers import NULL_TYPE
 
 
@@ -25,14 +26,14 @@ class Controls:
     link_labels: tuple[str, ...] = ()
 
 
-def configuration(types: Sequence[str], roles: Sequence[str] = ROLES, kinds: Sequence[str] = KINDS) -> str:
-    """Write the XML for a project with these labels."""
+def configuration(types: Sequence[str], roles: Sequence[str] = (), kinds: Sequence[str] = ()) -> str:
+    """Write the XML for a project with these labels. With no roles or kinds of relation, it has the usual ones."""
     names, view = Controls(), Element("View")
     relations = SubElement(view, "Relations")
-    for label in (COREFERENCE, *roles, *kinds):
+    for label in (COREFERENCE, *(roles or ROLES), *(kinds or KINDS)):
         SubElement(relations, "Relation", value=label)
     SubElement(view, "Filter", name="filter", toName=names.labels, minlength="1", placeholder="Find a type")
-    scrolling = SubElement(view, "View", style="max-height: 8em; overflow-y: auto")
+    scrolling = SubElement(view, "View", style="max-height: 8em; overflow-y: auto; margin-bottom: 3em")
     labels = SubElement(scrolling, "Labels", name=names.labels, toName=names.text)
     SubElement(labels, "Label", value=ARGUMENT, background="#999999")
     for label in dict.fromkeys([NULL_TYPE, *sorted(types)]):

@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 
 from disjoint_set import DisjointSet
 
+from corevent.display.wording import ROLES
 from corevent.document import Argument, Document, Mention, Relation, checks, label_key
 from corevent.document.extra import users_own
 from corevent.errors import CoreventError, InputError
@@ -22,7 +23,6 @@ from corevent.io.json_records import Record, read_records
 from corevent.text.offsets import Extent, covered, fits, recountings
 
 ARGUMENT, COREFERENCE = "Argument", "Coreference"
-ROLES = ("Agent", "Patient", "Recipient", "Instrument", "Place", "Origin", "Destination", "Time")
 KINDS = ("Before", "Causes")
 # A tool cannot say "no links here, and someone looked". This field, which tools pass through, says it.
 LAYERS_KEY = "corevent_layers"
