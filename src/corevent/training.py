@@ -55,7 +55,7 @@ def train(
         progress.note(f"No dev set was given: {spared if held else 'none is held out'}.")
     else:
         held = _corpus(dev, "dev")
-    _check_labels(corpus + held)
+    _check_labels(corpus + held, system)
     _describe(corpus, held, system, progress)
     with systems.limited_cores(threads):
         model = trainer.train(corpus, held, settings, seed=seed, progress=progress)
@@ -108,11 +108,16 @@ def _labels(corpus: Sequence[Document], layer: str) -> list[str]:
     return [label for mention in annotated_mentions(corpus) if (label := getattr(mention, layer))]
 
 
-def _check_labels(corpus: Sequence[Document]) -> None:
+def _check_labels(corpus: Sequence[Document], system: str) -> None:
     """Refuse labels that a reader tells apart and TAC's comparison does not: they would be learnt as one."""
-    for layer in ("type", "realis"):
+    layers = {layer: _labels(corpus, layer) for layer in ("type", "realis")}
+    if system == "neural":
+        mentions = annotated_mentions(corpus)
+        layers["role"] = [each.role for mention in mentions for each in mention.arguments or ()]
+        layers["relation"] = [each.kind for document in corpus for each in document.relations or ()]
+    for layer, labels in layers.items():
         first: dict[str, str] = {}
-        for label in dict.fromkeys(_labels(corpus, layer)):
+        for label in dict.fromkeys(labels):
             other = first.setdefault(label_key(label), label)
             if _letters(other) != _letters(label):
                 raise CoreventError(

@@ -1,13 +1,18 @@
 """Arguments, salience and relations."""
 
+from dataclasses import replace
+from unittest.mock import Mock
+
 import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
 import corevent
 from corevent import Argument, Document, Mention, Relation
+from corevent.systems.neural import runtime
 from corevent.systems.neural.heads.arguments.anchors import anchor
 from corevent.systems.neural.heads.relations import graphs
+from corevent.systems.neural.training.tuning import Tuning
 from corevent.text.words import split
 from tests.systems.neural.tiny import QUICK, planned
 
@@ -138,3 +143,27 @@ def test_a_consistent_order_is_kept_whole_with_only_neighbours_spelt_out(times):
     assert set(graphs.timeline(order, ())) == {
         (a, b) for a, b in order if steps.index(times[b]) - steps.index(times[a]) == 1
     }
+
+
+def test_dev_counts_what_is_predicted_in_a_document_annotated_as_having_none(folder):
+    bare = Document(CORPUS[0].text, [replace(m, arguments=()) for m in CORPUS[0].mentions], relations=[])
+    reader = runtime.load(corevent.load(folder).model, device="cpu").reader(1)
+    alone, beside = (Tuning(dev, reader).scores(given=True) for dev in (CORPUS, [*CORPUS, bare]))
+    assert beside["argument_f1"] < alone["argument_f1"] == 100
+    assert beside["relation_f1"] < alone["relation_f1"] == 100
+
+
+def test_the_threshold_of_causes_is_chosen_before_that_of_the_order():
+    dev = Mock()
+    planned(CORPUS).get("relations").tune(dev)
+    assert [call.args[0] for call in dev.choose.call_args_list] == ["relation_threshold", "order_threshold"]
+
+
+@pytest.mark.parametrize(
+    ("roles", "kinds"), [(("Кто", "Что"), ("Before", "Causes")), (("Doer", "Thing"), ("До", "После"))]
+)
+def test_roles_or_relations_that_would_be_learnt_as_one_are_refused(roles, kinds):
+    first = ("dug", 0.0, dict(zip(roles, ("Crews", "a well"), strict=True)))
+    document = story(CORPUS[0].text, first, ("fell", 1.0, {}), relations=[(kind, 0, 1) for kind in kinds])
+    with pytest.raises(corevent.CoreventError, match="learnt as one"):
+        corevent.train([document])

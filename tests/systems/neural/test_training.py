@@ -311,3 +311,38 @@ def test_a_small_dev_set_is_warned_of_and_threads_are_bounded(tiny_encoder):
     after = torch.get_num_threads()
     torch.set_num_threads(before)
     assert (seen, after) == ({(1, 1)}, 2)
+
+
+def test_a_run_that_passed_over_a_jsonl_key_resumes_without_its_head(tiny_encoder, tmp_path, monkeypatch):
+    monkeypatch.setattr(loop, "_CHECKPOINT_SECONDS", 0)
+    options = {"encoder": tiny_encoder, **QUICK, "epochs": 3, "checkpoints": tmp_path}
+    then, now = (
+        [
+            each.with_mentions(replace(m, extra={"salience": 1.0}, **read) for m in each.mentions)
+            for each in CORPUS
+        ]
+        for read in ({}, {"salience": 1.0})
+    )
+    with pytest.raises(KeyboardInterrupt):
+        corevent.train(then, progress=Notes(stop_at=2), **options)
+    notes = Notes()
+    assert not corevent.train(now, progress=notes, **options).manifest.salience
+    assert any(line.startswith("Resuming from step") for line in notes.lines)
+
+
+@pytest.mark.parametrize("stored", ["Crews dug a well.", "Crews dug a deep cold well in the barn."])
+def test_a_teachers_labels_for_other_words_are_not_used(tiny_encoder, stored):
+    heads = planned(CORPUS, teacher=tiny_encoder)
+    then, now = (list(examples.cut(Document(text), heads)) for text in (stored, "Crews dug a deep well."))
+    answers = distillation.consult([network_for(heads, tiny_encoder).reader(64)], then, heads, Notes())
+    with pytest.raises(distillation.StaleAnswersError):
+        distillation.enrich(now, answers, heads)
+
+
+def test_a_teacher_may_have_nothing_to_label(tiny_encoder):
+    corpus = [replace(each, extra={"teaches": {"distil": False}}) for each in CORPUS]
+    heads = planned(corpus, teacher=tiny_encoder)
+    course = list(examples.cut(corpus[0], heads))
+    answers = distillation.consult([network_for(heads, tiny_encoder).reader(64)], course, heads, Notes())
+    [example] = distillation.enrich(course, answers, heads)
+    assert np.nansum(example.targets["spans"]) == 3

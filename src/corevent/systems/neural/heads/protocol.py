@@ -187,6 +187,10 @@ class Head:
     def complete(self, prediction: Prediction, decisions: Decisions) -> None:
         """Add a layer that rests on the final mentions and chains."""
 
+    def has_gold(self, document: Document) -> bool:
+        """Say whether a dev document annotates its layer, if only as empty. Where none does, it is not run."""
+        return True
+
     def refit(self, dev: Dev) -> dict[str, Any]:
         """Adjust its weights once the encoder is trained, and return any settings that dev chose."""
         return {}

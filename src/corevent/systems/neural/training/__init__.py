@@ -47,7 +47,10 @@ def train(
     try:
         return _train(documents, dev, settings, seed, progress)
     except BegunWithoutLayersError:
-        progress.note("The interrupted run began without arguments and relations, and goes on without them.")
+        progress.note(
+            "The interrupted run began without arguments, relations and salience, and goes on without them. "
+            "To learn them, start afresh: add --no-resume, or name another folder of checkpoints."
+        )
     documents, dev = ([without_later_fields(each) for each in part] for part in (documents, dev))
     return _train(documents, dev, settings, seed, progress)
 
@@ -112,17 +115,19 @@ class _Trainer:
         """Have a teacher label all the text."""
         whole = [example for document in self.documents for example in examples.cut(document, self.heads)]
         saved = self._checkpoint("beliefs", self._teacher_identity, self.seed)
-        if not (answers := saved.load()):
-            teacher = (
-                _saved_teacher(name) if self.settings.teacher_epochs == 0 else self._trained_teacher(name)
-            )
-            teachers = [
-                teacher,
-                *(_saved_teacher(each) for each in [self.settings.encoder] if self.settings.self_distil),
-            ]
-            self._say_what_is_untaught(teachers)
-            answers = distillation.consult(teachers, whole, self.heads, self.progress)
-            saved.save(answers)
+        if answers := saved.load():
+            try:
+                return distillation.enrich(whole, answers, self.heads)
+            except distillation.StaleAnswersError:
+                self.progress.note("The teacher's stored labels do not fit the text, so it labels it again.")
+        teacher = _saved_teacher(name) if self.settings.teacher_epochs == 0 else self._trained_teacher(name)
+        teachers = [
+            teacher,
+            *(_saved_teacher(each) for each in [self.settings.encoder] if self.settings.self_distil),
+        ]
+        self._say_what_is_untaught(teachers)
+        answers = distillation.consult(teachers, whole, self.heads, self.progress)
+        saved.save(answers)
         return distillation.enrich(whole, answers, self.heads)
 
     @cached_property

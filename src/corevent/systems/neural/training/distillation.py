@@ -17,6 +17,10 @@ from corevent.systems.neural.training.examples import with_candidates, with_targ
 _FAINT = 0.001
 
 
+class StaleAnswersError(Exception):
+    """The stored answers are for other examples: the release that stored them cut the text differently."""
+
+
 def consult(
     teachers: Sequence[Reader], examples: Sequence[Example], heads: Heads, progress: Progress
 ) -> dict[str, torch.Tensor]:
@@ -24,7 +28,7 @@ def consult(
 
     Each of those layers comes from the first teacher that has it.
     """
-    answers: dict[str, list[Array]] = {"spans": []}
+    answers: dict[str, list[Array]] = {"spans": [np.zeros((0, len(REACH)), np.float16)]}
     examples = [example for example in examples if example.supervision.distil]
     encoded = [teacher.states([example.words for example in examples]) for teacher in teachers]
     for done, (example, *states) in enumerate(zip(examples, *encoded, strict=True), 1):
@@ -55,7 +59,11 @@ def enrich(examples: Sequence[Example], answers: Mapping[str, torch.Tensor], hea
         targets = enriched[-1].targets
         for head in (head for head in heads if head.taught in rest):
             soft, rest[head.taught] = np.split(rest[head.taught], [len(targets[head.taught])])
+            if soft.shape != targets[head.taught].shape:
+                raise StaleAnswersError
             targets[head.taught] = head.blend(targets[head.taught], soft)
+    if any(len(rest.get(head.taught, ())) for head in heads):
+        raise StaleAnswersError
     return enriched
 
 

@@ -15,7 +15,7 @@ import torch
 from corevent.progress import Progress, show_scores
 from corevent.systems.neural.heads.protocol import Arrays, Example
 from corevent.systems.neural.training import adversary, batches, graph
-from corevent.systems.neural.training.checkpoints import Checkpoint
+from corevent.systems.neural.training.checkpoints import BegunWithoutLayersError, Checkpoint
 from corevent.systems.neural.training.network import SMALL_WIDTH, Network
 
 _HEAD_LEARNING_RATE = 1e-3
@@ -144,6 +144,9 @@ class _Run:
         for key, tensor in tensors.items():
             part, name = key.split("/")
             parts.setdefault(part, {})[name] = tensor
+        # Format 1 hashed a JSONL key such as `salience` as we do, but had no head for it.
+        if any(f"weights.{name}" not in parts["now"] for name in self.network.weights):
+            raise BegunWithoutLayersError
         # Format 1 saved the weights of idle heads too, and the optimiser numbers them: last, in sorted order.
         heads = sorted(name for name in parts["now"] if name.startswith("weights."))
         idle = set(heads) - self.network.state_dict().keys()

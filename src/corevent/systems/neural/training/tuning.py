@@ -13,7 +13,6 @@ from corevent.scoring import headline
 from corevent.systems import Request
 from corevent.systems.neural.heads.protocol import Arrays, Example
 from corevent.systems.neural.reader import Reader
-from corevent.systems.neural.settings import Settings
 from corevent.systems.neural.supervision import DEFAULT_SCHEME, supervision
 from corevent.systems.neural.training import batches, examples
 
@@ -37,8 +36,7 @@ class Tuning:
         self.found, self._given = [], []
         for document, words, encoded in self._cases:
             own = supervision(document)
-            # A head for which this document alone would plan nothing has no gold here to be scored on.
-            idle = frozenset(head.name for head in heads if not head.plan([document], Settings()))
+            idle = frozenset(head.name for head in heads if not head.has_gold(document))
             request = Request(types=next(iter(inventories), None), without=idle)
             if own.notion == DEFAULT_SCHEME:
                 self.found.append(heads.predict(document, words, encoded, request))

@@ -241,6 +241,9 @@ class ArgumentHead(Head):
                 ]
             )
 
+    def has_gold(self, document: Document) -> bool:
+        return any(mention.arguments is not None for mention in document.mentions)
+
     def refit(self, dev: Dev) -> dict[str, Any]:
         self.weights["argument_scheme_bias"] = self.weights["argument_scheme_bias"][:1].copy()
         return {}

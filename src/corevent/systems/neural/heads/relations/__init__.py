@@ -161,9 +161,15 @@ class RelationHead(Head):
             for (source, target), score in sorted(edges[kind].items())
         ]
 
+    def has_gold(self, document: Document) -> bool:
+        return document.relations is not None
+
     def tune(self, dev: Dev) -> None:
-        for name in {"order_threshold" if kind == _BEFORE else "relation_threshold" for kind in self._kinds}:
-            dev.choose(name, THRESHOLDS, "relation_f1", given=True)
+        # The order obeys the causes, so their threshold comes first.
+        if set(self._kinds) - {_BEFORE}:
+            dev.choose("relation_threshold", THRESHOLDS, "relation_f1", given=True)
+        if _BEFORE in self._kinds:
+            dev.choose("order_threshold", THRESHOLDS, "relation_f1", given=True)
 
     def describe(self) -> dict[str, Any]:
         return {"relations": self.layout["relations"]}

@@ -94,6 +94,9 @@ class SalienceHead(Head):
         np.maximum.at(best, chains[decisions.rows], scores[decisions.rows])
         decisions.fields["salience"] = best[chains].round(4).tolist()
 
+    def has_gold(self, document: Document) -> bool:
+        return any(mention.salience is not None for mention in document.mentions)
+
     def tune(self, dev: Dev) -> None:
         dev.choose("salience_shift", _SHIFTS, "salience_f1", given=True)
 

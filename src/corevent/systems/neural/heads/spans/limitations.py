@@ -31,7 +31,7 @@ def limitations(corpus: Sequence[Document]) -> list[str]:
         counts["overlap another: only one of the two can be predicted"] += overlaps
     notes = [f"{count:,} of the mentions {flaw}." for flaw, count in counts.items() if count]
     if all(supervision(document).notion != DEFAULT_SCHEME for document in corpus):
-        notes.append("No document follows the default notion of an event, so finding mentions is not taught.")
+        notes.append("No document follows the default annotation scheme, so finding mentions is not taught.")
     return notes
 
 
