@@ -72,7 +72,7 @@ SECOND = article(
 QUAKE = article(
     "quake",
     "2023-08-01",
-    "A quake shook Lima in June. =SUM(1,2) and <b>Café</b> will appeal.",
+    "A quake shook Lima in June. =SUM(1,2) and <b>Café</b> will appeal; -1.",
     "quake Disaster quake; L Lima; T June=2023-06",
     "appeal Trial appeal; A =SUM(1,2) and <b>Café</b>; Other",
     story="s2",

@@ -153,7 +153,7 @@ def test_users_text_stays_text(show):
 
 def test_what_is_missing_is_said(show):
     page = show([article("a", None, "They met.", "e Meeting met")])
-    assert [text[:9] for text in texts(page, ".empty:visible")] == ["No places", "No dates:"]
+    assert [text[:9] for text in texts(page, ".empty:visible")] == ["No places", "No dates "]
     assert texts(page, "td.evidence") == ["They met."]
     assert "the articles have no events" in show([corevent.Document("It is blue.")]).inner_text("body")
 

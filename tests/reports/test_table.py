@@ -147,8 +147,12 @@ def test_without_relations_a_shared_sentence_joins_deaths_to_their_cause():
 
 def test_most_sources_settle_a_place_and_the_latest_a_tie():
     gao, again, lima = (
-        article(id, f"2024-01-0{day}", f"{id}: a raid in {town}.", f"e Attack raid; L {town}")
-        for day, (id, town) in enumerate([("a", "Gao"), ("b", "Gao"), ("c", "Lima")], 1)
+        article(id, f"2024-01-0{day}", text, f"e Attack raid; L {town}")
+        for day, id, town, text in [
+            (1, "a", "Gao", "Rebels raid Gao."),
+            (2, "b", "Gao", "Gao mourns after a night raid."),
+            (3, "c", "Lima", "The raid was in Lima."),
+        ]
     )
     assert table(gao, lima)["e"]["where"] == "Lima"
     assert table(gao, again, lima)["e"]["where"] == "Gao"

@@ -76,7 +76,7 @@ def report(
     """
     check_input(inputs, text, keep_mentions or keep_labels)
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")  # The cores go to the workers.
-    chosen = {"model": model, "types": types, "threshold": threshold, "revision": revision}
+    chosen: dict[str, Any] = {"model": model, "types": types, "threshold": threshold, "revision": revision}
     with ConsoleProgress(messages(quiet)) as progress:
         written = reports.report(
             (inputs or ["-"]) if text is None else Document(text),

@@ -1,6 +1,5 @@
 """The table as a file for spreadsheets, data frames and maps."""
 
-import csv
 import json
 from collections.abc import Sequence
 from datetime import date, datetime
@@ -10,7 +9,7 @@ from typing import Any
 from corevent.collection.table import COLUMNS, Row
 from corevent.collection.table.setting import period
 from corevent.errors import CoreventError, warn
-from corevent.formats.csv.writing import _cell as cell
+from corevent.formats.csv.writing import write_table
 from corevent.io.atomic import replacing
 from corevent.io.output import text_stream
 
@@ -21,11 +20,7 @@ _WIDTHS = {"who": 26, "whom": 26, "where": 18, "sources": 30, "evidence": 90, "c
 
 def write_csv(rows: Sequence[Row], path: Path) -> None:
     with text_stream(path, errors="replace") as stream:
-        lines = [[cell(value) for value in row.cells.values()] for row in rows]
-        # Without the mark Excel takes UTF-8 for Windows-1252.
-        if not all(text.isascii() for line in lines for text in line):
-            stream.write("\ufeff")
-        csv.writer(stream).writerows([list(COLUMNS), *lines])
+        write_table((row.cells for row in rows), COLUMNS, stream, path.name)
 
 
 def write_xlsx(rows: Sequence[Row], path: Path) -> None:
@@ -77,7 +72,9 @@ def write_parquet(rows: Sequence[Row], path: Path) -> None:
 
     kinds = {str: DataType.string(), int: DataType.int64(), float: DataType.float64(), bool: DataType.bool()}
     cells = list(map(_cells, rows))
-    columns = {name: Array([each[name] for each in cells], kinds[kind]) for name, kind in COLUMNS.items()}
+    columns: dict[str, Any] = {
+        name: Array([each[name] for each in cells], kinds[kind]) for name, kind in COLUMNS.items()
+    }
     periods = [period(each["date"]) for each in cells]
     for end in ("first", "last"):
         days = [when and (getattr(when, end) - date(1970, 1, 1)).days for when in periods]

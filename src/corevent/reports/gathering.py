@@ -54,8 +54,8 @@ def extract(documents: list[Document], extractor: Extractor, **options: Any) -> 
     with tempfile.TemporaryDirectory(prefix="corevent-") as folder:
         formats.write(documents, texts := Path(folder, "texts.jsonl"))
         # The limits were applied when the user's files were read.
-        limits = dict.fromkeys(["max_document_length", "max_line_length"], 1 << 40)
-        batch.run(extractor, texts, found.append, allow_repeated_ids=True, **limits, **options)
+        options |= dict.fromkeys(["max_document_length", "max_line_length"], 1 << 40)
+        batch.run(extractor, texts, found.append, allow_repeated_ids=True, **options)
     return found
 
 

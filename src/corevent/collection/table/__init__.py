@@ -95,7 +95,7 @@ def _add_tolls(row: Row) -> None:
     for toll in TOLLS:
         figures = tolls.figures(row.accounts, toll)
         if figure := tolls.settle(figures):
-            row.cells[toll], row.taken[toll], row.claims[toll] = figure.count, figure.claim, list(figures)
+            row.cells[toll], row.taken[toll], row.claims[toll] = figure.victims, figure.claim, list(figures)
             if figure.is_stated and figure.claim.account.event == row.cells["event"]:
                 row.cells["whom"], row.taken["whom"] = figure.claim.words, figure.claim
 

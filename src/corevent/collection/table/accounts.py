@@ -177,13 +177,13 @@ def read_article(document: Document, source: int, name: str) -> Article:
     account_of = {id(mention): each for each in article.accounts for mention in each.chain.mentions}
     for relation in document.relations or ():
         ends = in_time(relation)
-        source, target = (
+        first, second = (
             account_of[id(document.mentions[end])] for end in ends or (relation.source, relation.target)
         )
-        if source is not target and ends:
-            target.earlier.append(source)
-        elif source is not target and relation.kind.lower() == "causes":
-            _join(source, target)
+        if first is not second and ends:
+            second.earlier.append(first)
+        elif first is not second and relation.kind.lower() == "causes":
+            _join(first, second)
     _join_within_sentences(article)
     return article
 

@@ -23,7 +23,7 @@ _MANY = re.compile(
 class Figure(NamedTuple):
     """One article's count of one group of victims."""
 
-    count: int
+    victims: int
     claim: Claim
 
     @property
@@ -51,13 +51,13 @@ def settle(given: Sequence[Figure]) -> Figure | None:
     latest = [
         max(group, key=lambda figure: (figure.is_stated, _recency(figure))) for group in groups.values()
     ]
-    most = max((figure.count for figure in latest), default=0)
-    return max((figure for figure in latest if 2 * figure.count >= most), key=_recency, default=None)
+    most = max((figure.victims for figure in latest), default=0)
+    return max((figure for figure in latest if 2 * figure.victims >= most), key=_recency, default=None)
 
 
 def _recency(figure: Figure) -> tuple[str, int]:
     # Within a day there is no telling which report is the later, but tolls mostly rise.
-    return figure.claim.account.article.document.date or "", figure.count
+    return figure.claim.account.article.document.date or "", figure.victims
 
 
 def _figures(account: Account) -> Iterator[Figure]:

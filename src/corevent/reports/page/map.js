@@ -84,7 +84,7 @@ const map = (() => {
     const countries = grouped(some, (event) => event.country);
     const none = outlines
       ? some.length ? "None of these events has a place." : "No event matches these filters."
-      : "No places: the articles name none that can be put on a map.";
+      : "No places were found for these events.";
     const missing = countries.size && some.length - located.length;
     byId("map-note").textContent = missing ? `${numbers.format(missing)} with no exact place` : "";
     if (explain(section, !countries.size && none)) return;

@@ -104,8 +104,9 @@ const table = (() => {
   function save() {
     const cell = (value) => {
       let text = typeof value === "boolean" ? (value ? "True" : "False") : String(value ?? "");
+      text = text.replace(/([;\t\r\n])(?='*[ "]*[=+\-@＝＋－＠])/g, "$1'");
       if (/^'*(?:[\t\r]|\s*[=+\-@＝＋－＠])/.test(text) && !/^-\d+(?:\.\d+)?$/.test(text)) text = "'" + text;
-      return /[",\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
+      return /[",;\t\r\n]/.test(text) ? `"${text.replaceAll('"', '""')}"` : text;
     };
     const lines = [report.columns, ...rows.map((event) => event.cells)].map((cells) => cells.map(cell).join(",") + "\r\n");
     const href = URL.createObjectURL(new Blob(["\ufeff", ...lines], { type: "text/csv" }));

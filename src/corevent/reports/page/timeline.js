@@ -2,7 +2,7 @@
 const timeline = (() => {
   const section = byId("timeline");
   const picture = section.querySelector("svg");
-  const [MARGIN, AXIS, LANE, CELL] = [22, 24, 34, 20];
+  const [MARGIN, AXIS, LANE, CELL] = [22, 24, 32, 20];
   let timeAt;
 
   const middle = (event) => (event.first + event.last + DAY) / 2;
@@ -32,7 +32,7 @@ const timeline = (() => {
       const isNewYear = year !== date.getUTCFullYear();
       const parts = [!months && date.getUTCDate(), months < 12 && MONTHS[date.getUTCMonth()], isNewYear && date.getUTCFullYear()];
       found.push({ time: +date, name: parts.filter(Boolean).join(" "), isDay: !months });
-      if (date >= start) year = date.getUTCFullYear();
+      if (date >= start + (end - start) / 16) year = date.getUTCFullYear();
     }
     return found;
   }
@@ -92,7 +92,7 @@ const timeline = (() => {
     const dated = shown.filter((event) => event.date);
     const none = events.some((event) => event.date)
       ? shown.length ? "None of these events has a date." : "No event matches these filters."
-      : "No dates: the articles give none for these events.";
+      : "No dates were found for these events.";
     byId("timeline-note").textContent = "";
     if (explain(section, !dated.length && none)) return;
     const { width, height } = picture.getBoundingClientRect();
@@ -108,11 +108,11 @@ const timeline = (() => {
     const laneHeight = Math.min(room / lanes.length, 2 * LANE);
     redrawDots(
       picture,
-      ticks(start, end, width / 70).map(({ time, name, isDay }) => {
+      ticks(start, end, width / 80).map(({ time, name, isDay }) => {
         const at = x(time + (isDay ? DAY / 2 : 0));
-        return time >= start && at <= width - MARGIN && [
+        return at >= name.length * 3.3 && time >= start && at <= width - MARGIN && [
           svg("line", { class: "grid", x1: at, x2: at, y2: bottom + 4 }),
-          svg("text", { class: "tick", x: Math.max(at, 36), y: height - 7, "text-anchor": "middle" }, name),
+          svg("text", { class: "tick", x: at, y: height - 7, "text-anchor": "middle" }, name),
         ];
       }),
       barHeight > 0 && bars(inside, [start, end], x, bottom, barHeight, width),
