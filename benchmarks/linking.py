@@ -66,13 +66,14 @@ def main() -> None:
             return cost(*command, source, "-o", target)
 
         extract = ["extract", "--workers", 1, *(["--model", chosen.model] if chosen.model else [])]
-        start = run([{"text": "It exploded."}], *extract)[0]
+        # The first run of a command may compile its modules.
+        start = min(run([{"text": "It exploded."}], *extract)[0] for _ in range(2))
         extraction = (
             run(({"id": each.id, "text": each.text} for each in sample), *extract)[0] - start
         ) / len(sample)
         with target.open() as file:
             records = [json.loads(line, object_hook=_without_words) for line in file]
-        start = run(records[:1], "link")[0]
+        start = min(run(records[:1], "link")[0] for _ in range(2))
         print(
             f"Extraction takes {1000 * extraction:.0f} ms an article. Linking starts in {start:.1f} seconds.\n"
         )

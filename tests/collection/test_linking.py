@@ -64,7 +64,11 @@ def test_reprints_are_one_source_and_share_all_their_events():
     assert len(set(linked["quake"][1])) == 4
 
 
-def test_a_new_toll_is_no_reprint():
+def test_a_new_toll_or_place_is_no_reprint():
+    raids = (
+        Document(f"Gunmen killed 12 people in a raid on a village near {town}.") for town in ("Gao", "Mopti")
+    )
+    assert sources(raids) == [0, 1]
     assert sources([quake, marked("later", "2013-07-03", QUAKE.format(**ACEH | {"toll": 15}))]) == [0, 1]
 
 

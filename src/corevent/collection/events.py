@@ -22,6 +22,8 @@ _RIVALS = 32
 _ROLES = (("Agent",), ("Patient", "Recipient"), ("Place", "Origin", "Destination"), ("Time",))
 # The corpora that may be learnt from have no dates and few near-identical incidents, so these are fixed.
 _OTHER_TIME_NEARBY, _OTHER_PLACE, _VETO = -2.5, -3.0, -0.5
+# A trigger as common as "said" names no event, so its sentences must agree. ECB+ marks only the few that often do.
+_VAGUE_IDF, _VAGUE_CONTEXT, _VAGUE = 1.0, 0.2, -2.0
 
 
 class Chains:
@@ -131,6 +133,11 @@ class Chains:
         doubtful = self.circumstances.times(left, right, nearby=True)[1]
         logits[doubtful] += _OTHER_TIME_NEARBY
         logits[self.circumstances.places(left, right)[1]] += _OTHER_PLACE
+        common = self._text.idf[self._first] < _VAGUE_IDF
+        vague = np.flatnonzero(common[left] & common[right])
+        logits[vague[dots(self._context, left[vague], self._context, right[vague]) < _VAGUE_CONTEXT]] += (
+            _VAGUE
+        )
         scores = probability(logits)
         scores[self.circumstances.times(left, right)[1]] = _VETO
         scores[doubtful & self.circumstances.days_apart(left, right)] = _VETO

@@ -21,6 +21,8 @@ _OF_SHORTER, _OF_LONGER = 0.75, 0.35
 # After a week, "on Tuesday" is another day.
 _MOST_DAYS = 6
 _LONGEST_EDIT = 12
+# In so few words, a name at either end is a part of the news, and no byline.
+_BRIEF = 50
 
 _Shingled = tuple[Integers, Integers, Flags]
 """A text's shingles, its terms, and which of those are names or numbers."""
@@ -75,5 +77,7 @@ def _is_reprint(one: _Shingled, other: _Shingled) -> bool:
     if len(copied) < max(_OF_SHORTER * len(terms), _OF_LONGER * len(its_terms)):
         return False
     after = copied.searchsorted(np.flatnonzero(facts & ~np.isin(terms, its_terms)))
+    if len(terms) < _BRIEF:
+        return not len(after)
     after = after[(after > 0) & (after < len(copied))]
     return not (copied[after] - copied[after - 1] <= _LONGEST_EDIT + 1).any()
