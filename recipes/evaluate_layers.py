@@ -3,11 +3,14 @@
 import argparse
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
-from itertools import pairwise
+from itertools import chain, pairwise
+from statistics import fmean
 from typing import Any
 
 import corevent
 from corevent import Document, Extractor, Mention, Relation
+from corevent.scoring import headline
+from recipes import news, probes
 from recipes.data import split
 
 
@@ -25,7 +28,7 @@ def in_text_order(document: Document) -> Document:
     )
 
 
-def rows(extractor: Extractor) -> Iterator[tuple[str, str]]:
+def rows(extractor: Extractor, name: str) -> Iterator[tuple[str, str]]:
     def scored(gold: Sequence[Document]) -> dict[str, Any]:
         predicted = extractor.pipe(map(triggers_only, gold), keep_mentions=True)
         return corevent.score(gold, predicted, plain_roles=True)
@@ -38,8 +41,24 @@ def rows(extractor: Extractor) -> Iterator[tuple[str, str]]:
         "  the order of the text",
         _spelt(corevent.score(gold, map(in_text_order, gold))["relations"]["order"]),
     )
-    for name in ("dev", "test"):
-        yield f"CoNLL, gum/{name}", f"{scored(split('gum', name))['coreference']['conll']:.1f}"
+    yield f"CoNLL, gum/{name}", f"{scored(split('gum', name))['coreference']['conll']:.1f}"
+
+
+def news_rows(extractor: Extractor) -> Iterator[tuple[str, str]]:
+    """Agreement with the model-labelled dev articles, and the probes."""
+    gold = news.labelled("dev")
+    given = headline(gold, extractor.pipe(map(triggers_only, gold), keep_mentions=True, types="news"))
+    found = list(extractor.pipe(gold, types="news"))
+    yield "news, from raw text: span F1", f"{headline(gold, found)['span_f1']:.1f}"
+    yield (
+        "  main events an article",
+        f"{fmean(sum(event.salience >= 0.5 for event in each.chains) for each in found):.1f}",
+    )
+    for name, figure in given.items():
+        yield f"news, given: {name}", f"{figure:.1f}"
+    results = probes.layer_results(extractor)
+    failed = [name for name, passed in results.items() if not passed]
+    yield "probes of layers", f"{len(results) - len(failed)} of {len(results)}; failed: {', '.join(failed)}"
 
 
 def _spelt(score: dict[str, float]) -> str:
@@ -49,7 +68,12 @@ def _spelt(score: dict[str, float]) -> str:
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
     parser.add_argument("-m", "--model", help="a model's folder; by default, the embedded model")
-    for name, figure in rows(corevent.load(parser.parse_args().model)):
+    parser.add_argument(
+        "--split", choices=["dev", "test"], default="test", help="of GUM; the others have only dev"
+    )
+    arguments = parser.parse_args()
+    extractor = corevent.load(arguments.model)
+    for name, figure in chain(rows(extractor, arguments.split), news_rows(extractor)):
         print(f"{name:<34}{figure}", flush=True)
 
 

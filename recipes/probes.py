@@ -1,12 +1,13 @@
-"""What each probe in `tests/probes.jsonl` expects, as a check that a model passes or fails."""
+"""What each probe in `tests/probes*.jsonl` expects, as a check that a model passes or fails."""
 
 import json
 from collections.abc import Callable
 from pathlib import Path
 
-from corevent import Document, Extractor, Mention
+from corevent import Argument, Document, Extractor, Mention
 
-_LINES = (Path(__file__).parents[1] / "tests" / "probes.jsonl").read_text(encoding="utf-8").splitlines()
+_FILES = sorted((Path(__file__).parents[1] / "tests").glob("probes*.jsonl"))
+_LINES = [line for path in _FILES for line in path.read_bytes().splitlines()]
 TEXTS: dict[str, str] = {probe["id"]: probe["text"] for probe in map(json.loads, _LINES)}
 
 
@@ -27,6 +28,27 @@ def _realis(document: Document, word: str) -> list[str | None]:
     return [mention.realis for mention in _at(document, word)]
 
 
+def _arguments(document: Document, word: str, role: str) -> list[Argument]:
+    return [each for mention in _at(document, word) for each in mention.arguments or () if each.role == role]
+
+
+def _says(document: Document, word: str, role: str, words: str) -> bool:
+    return any(words in each.text for each in _arguments(document, word, role))
+
+
+def _times(document: Document, word: str) -> list[str | None]:
+    return [each.value for each in _arguments(document, word, "Time")]
+
+
+def _countries(document: Document, word: str) -> set[str]:
+    return {
+        each.place.country
+        for mention in _at(document, word)
+        for each in mention.arguments or ()
+        if each.place
+    }
+
+
 def _same_events(one: Document, other: Document) -> bool:
     one_events, other_events = (
         [(each.start, each.end, each.type, each.realis, each.chain) for each in document.mentions]
@@ -36,7 +58,7 @@ def _same_events(one: Document, other: Document) -> bool:
 
 
 def results(extractor: Extractor) -> dict[str, bool]:
-    """Run every probe but `markup`, which is about display."""
+    """Run every probe of `probes.jsonl` but `markup`, which is about display."""
     straight = str.maketrans("“”’", '""\'')
     checks: dict[str, Callable[[Document], bool]] = {
         "repeated-word": lambda d: _found(d, "fired", "fired"),
@@ -66,3 +88,40 @@ def results(extractor: Extractor) -> dict[str, bool]:
         "entity-pronoun": lambda d: not _at(d, "it"),
     }
     return {name: check(extractor(TEXTS[name])) for name, check in checks.items()}
+
+
+def layer_results(extractor: Extractor) -> dict[str, bool]:
+    """Run the probes of `probes-layers.jsonl`, but those of untidy text, which `tests/test_normalise.py` holds."""
+    checks: dict[str, Callable[[Document], bool]] = {
+        "denied": lambda d: _realis(d, "shelled") == ["Other"],
+        "denied-noun": lambda d: _realis(d, "airstrike") + _realis(d, "bombing") == ["Other"] * 2,
+        "prevented": lambda d: _realis(d, "bombing") == ["Other"],
+        "form": lambda d: _realis(d, "Arrest") in ([], ["Other"]),
+        "two-places": lambda d: _chains(d, "attacked", "attacked") == 2,
+        "separate": lambda d: _chains(d, "attacked", "attack") == _chains(d, "killing", "killed") == 2,
+        "earlier": lambda d: _chains(d, "quake", "quake") == _chains(d, "killing", "killed") == 2,
+        "verdict": lambda d: any(
+            _chains(d, word, "verdict", "convicted") == 1 for word in ("found", "guilty")
+        ),
+        "sense": lambda d: (
+            [m.type for m in _at(d, "quake")] == ["Disaster"] and all(m.type != "Attack" for m in d.mentions)
+        ),
+        "in-context": lambda d: _found(d, "laid off", "lawsuit", "resigned", "appointed"),
+        "noun-roles": lambda d: (
+            _says(d, "attack", "Agent", "rebels")
+            and _says(d, "attack", "Patient", "port")
+            and _times(d, "attack") == ["2024-03-01"]
+        ),
+        "passive": lambda d: (
+            _says(d, "rescued", "Agent", "army")
+            and [each.count for each in _arguments(d, "rescued", "Patient")] == [24]
+            and (_countries(d, "rescued"), _times(d, "rescued")) == ({"CL"}, ["2024-02-29"])
+        ),
+        "namesake": lambda d: any(
+            (_countries(d, word), _times(d, word)) == ({"US"}, [None]) for word in ("tornado", "hit")
+        ),
+        "coming": lambda d: _times(d, "elect") == ["2024-03-10"],
+    }
+    options = {"sense": {"types": "news"}, "in-context": {"types": "ere"}, "passive": {"date": "2024-03-01"}}
+    options |= {name: {"date": "2024-03-06"} for name in ("noun-roles", "coming")}
+    return {name: check(extractor(TEXTS[name], **options.get(name, {}))) for name, check in checks.items()}
