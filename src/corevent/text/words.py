@@ -98,8 +98,10 @@ def paragraph_starts(text: str) -> list[int]:
     width, starts, offset = 0.8 * max(map(len, lines)), [], 0
     for before, line in pairwise(lines):
         offset += len(before) + 1
-        first = line.split(maxsplit=1)[:1]
-        if first and not (first[0][0].islower() and before.strip()) and len(before) + len(first[0]) < width:
+        first, earlier = line.split(maxsplit=1)[:1], before.split(maxsplit=1)
+        # A column of single words is wrapped text too.
+        short = len(earlier) + (" " in line.strip()) > 1 and len(before) + len("".join(first)) < width
+        if first and (not earlier or (short and not first[0][0].islower())):
             starts.append(offset)
     return starts
 
