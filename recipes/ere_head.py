@@ -4,23 +4,25 @@ In training, MAVEN's types allow most subtypes or none, and outnumber the passag
 encoder much, but leave the outputs leaning to Conflict.Attack and to no subtype.
 """
 
+import random
 from collections.abc import Iterator
 from dataclasses import replace
 
 import numpy as np
 
-from corevent import Document
+from corevent import Document, Mention
 from corevent.model import Model
 from corevent.systems import Request, logistic
 from corevent.systems.neural import runtime
 from corevent.systems.neural.heads.protocol import Array
 from corevent.systems.neural.reader import Reader
-from corevent.text import words
 from recipes import written
 
 _DECAY = 3.0
+_PARAGRAPH = 5
 # An unmarked candidate this likely is an event of no subtype.
 _EVENT_LOGIT = -1
+_UNNEEDED = frozenset({"arguments", "coreference", "salience"})
 
 
 def refit(model: Model) -> Model:
@@ -38,11 +40,13 @@ def refit(model: Model) -> Model:
 
 
 def _examples(reader: Reader, passage: Document) -> Iterator[tuple[Array, str | None]]:
-    text = words.split(passage.text)
+    text = reader.heads.split(passage.text)
     encoded = list(reader.read(reader.windows(text)))
-    given = reader.heads.predict(passage, text, encoded, Request(keep_mentions=True)).arrays
+    given = reader.heads.predict(
+        passage, text, encoded, Request(keep_mentions=True, without=_UNNEEDED)
+    ).arrays
     yield from zip(given["mentions"][given["given"]], (each.type for each in passage.mentions), strict=True)
-    found = reader.heads.predict(passage, text, encoded, Request()).arrays
+    found = reader.heads.predict(passage, text, encoded, Request(without=_UNNEEDED)).arrays
     for (first, last), logit, mention in zip(
         found["places"], found["logits"], found["mentions"], strict=True
     ):
@@ -51,3 +55,17 @@ def _examples(reader: Reader, passage: Document) -> Iterator[tuple[Array, str | 
         )
         if logit > _EVENT_LOGIT and not marked:
             yield mention, None
+
+
+def paragraphs(passages: list[Document]) -> Iterator[Document]:
+    """Join passages at random. A mention's state shifts with the text around it."""
+    passages = random.Random(0).sample(passages, len(passages))
+    for start in range(0, len(passages), _PARAGRAPH):
+        text, mentions = "", []
+        for passage in passages[start : start + _PARAGRAPH]:
+            mentions += [
+                Mention(len(text) + each.start, len(text) + each.end, type=each.type)
+                for each in passage.mentions
+            ]
+            text += passage.text + " "
+        yield Document(text, mentions)
