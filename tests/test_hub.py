@@ -156,6 +156,8 @@ def test_an_encoder_with_only_pickled_weights_is_refused_and_no_bot_is_asked(hub
     shutil.copytree(Path(__file__).parent / "fixtures" / "format1" / "training" / "encoder", folder)
     (folder / "model.safetensors").rename(folder / "pytorch_model.bin")
     monkeypatch.delenv("DISABLE_SAFETENSORS_CONVERSION", raising=False)
+    # The stand-in lacks some of what transformers asks for, and the client waits long between its tries.
+    monkeypatch.setattr("time.sleep", lambda seconds: None)
     monkeypatch.setattr("transformers.modeling_utils.auto_conversion", lambda *_, **__: pytest.fail("asked"))
     with pytest.raises(CoreventError, match=r"does not appear to have a file named model\.safetensors"):
         pretrained.open_encoder("acme/events")
