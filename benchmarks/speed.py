@@ -118,6 +118,7 @@ def main() -> None:
         jobs = {
             _OURS: command(*whole),
             f"{_OURS}, 1 core": command(*whole, cores=1),
+            f"{_OURS} -m news": command(*whole, "-m", "news"),
             "our bare encoder": bare_encoder(texts),
             "spaCy en_core_web_sm": spacy_small(texts),
             "roberta-base tagger": roberta_tagger(sample),
@@ -128,8 +129,10 @@ def main() -> None:
     print(f"| on {CORES} cores | words a second | {_OURS}, as a multiple |\n|---|--:|--:|")
     for name, rate in rates.items():
         print(f"| {name} | {rate:,.0f} | {rates[_OURS] / rate:.2f} |")
-    sentence = best_seconds({"": command("--text", "A ferry sank on Monday.")}, 5)[""]
-    print(f"\nOne sentence, from the shell: {sentence:.2f} s")
+    print(f"\n-m news against the tagger: {rates[f'{_OURS} -m news'] / rates['roberta-base tagger']:.2f}")
+    sentence = "--text", "A ferry sank near Oslo on Monday, killing two sailors.", "--date", "2024-03-07"
+    starts = best_seconds({"default": command(*sentence), "news": command(*sentence, "-m", "news")}, 5)
+    print("One sentence, from the shell:", ", ".join(f"{name} {each:.2f} s" for name, each in starts.items()))
     if arguments.chart:
         draw(rates, arguments.chart)
 

@@ -1,21 +1,26 @@
-"""Train the embedded model: `python -m recipes.embedded`.
+"""Train an embedded model: `python -m recipes.embedded default` or `python -m recipes.embedded news`.
 
-The base model learns triggers, types, realis and links. It then learns arguments and whole news articles from their
-labels. `--distil` goes on to a roberta-base teacher's labels for many more articles. Each stage takes about an hour on
-one core, and is kept in `--checkpoints`, from which an interrupted run continues. The card's text is carried over as it
-is, so measure the new model and correct its figures.
+The default model learns triggers, types, realis and links. The news model starts from it, and learns arguments and
+whole articles from their labels; `--distil` goes on to a roberta-base teacher's labels for many more articles. Each
+stage takes about an hour on one core, and is kept in `--checkpoints`, from which an interrupted run continues. A card's
+text is carried over as it is, so measure the new model and correct it.
 """
 
 import argparse
 from dataclasses import replace
 from pathlib import Path
+from typing import Any
 
 from huggingface_hub import snapshot_download
 
 import corevent
 from corevent import card
-from corevent.store import EMBEDDED, open_model
+from corevent.model import Manifest, Model
+from corevent.store import EMBEDDED, EMBEDDED_NEWS, open_model
 from corevent.systems.corpus import layer_counts
+from corevent.systems.neural import runtime
+from corevent.systems.neural.heads import Heads
+from corevent.systems.neural.training.tuning import Tuning
 from recipes import ere_head, mixture, news_mixture
 from recipes.data import digests
 from recipes.mixture import together
@@ -26,7 +31,7 @@ REVISIONS = {
     ENCODER: "1110a243fdf4706b3f48f1d95db1a4f5529b4d41",
     TEACHER: "e2da8e2f811d1448a5b465c236feacd80ffbac7b",
 }
-# The logistic baseline gains on opening sentences, but in whole articles it chains one "said" to the next.
+# The logistic baseline gains on opening sentences, but in whole articles it merges events that share a word.
 _SMALL = {
     "closed_types": ["ere", "news"],
     "plain_linker_share": 0.0,
@@ -34,6 +39,15 @@ _SMALL = {
     "batch_subwords": 1024,
 }
 _LARGE = {"epochs": 1, "learning_rate": 7e-5, "batch_subwords": 640, "plain_linker_share": 0.0}
+# The order's threshold is chosen on TimeSET, and the salience's shift to give about five main events an article.
+_DECODING = {
+    "link_threshold": 0.4,
+    "given_link_threshold": 0.3,
+    "order_threshold": 0.2,
+    "salience_shift": 0.0,
+}
+# Chosen on UDS and on M2E2.
+_LABEL_SHIFTS = {("realis", "Generic"): -0.5, ("ere", None): 1.0}
 _DIGESTS = "## Data files\n\n"
 
 
@@ -76,38 +90,59 @@ def student(runs: Path, start: str, taught_by: str) -> str:
     return stage(runs, "student", together(news_mixture.student_sets()), news_mixture.dev_set(), **options)
 
 
+def tuned(model: Model) -> Model:
+    """Apply what was chosen on dev sets that training does not see."""
+    heads = Heads.stored(model)
+    for (layer, label), shift in _LABEL_SHIFTS.items():
+        heads.parameters.weights["label_bias"][heads.get("labels").space.column(layer, label)] += shift
+    parameters = model.manifest.parameters | {"decoding": heads.parameters.decoding | _DECODING}
+    return Model(replace(model.manifest, parameters=parameters), {**model.files, **heads.file()})
+
+
 def finished(folder: str, sets: news_mixture.Sets) -> corevent.Extractor:
     """Refit the Rich ERE outputs, and record what the model learnt from."""
-    model = ere_head.refit(open_model(folder))
-    manifest = replace(
-        model.manifest,
-        data={name: layer_counts(own) for name, own in (sets | mixture.training_sets()).items()},
-        settings=model.manifest.settings
-        | dict.fromkeys(["encoder", "teacher"], "the recipe's earlier stages"),
-        resources={
-            "encoder": f"{ENCODER} at {REVISIONS[ENCODER]}",
-            "teacher": f"{TEACHER} at {REVISIONS[TEACHER]}",
-        },
+    model = tuned(ere_head.refit(open_model(folder)))
+    dev = news_mixture.dev_set()
+    scores = Tuning(dev, runtime.load(model, device="cpu").reader(threads=1)).report()
+    data = {name: layer_counts(own) for name, own in (sets | mixture.training_sets()).items()}
+    manifest = _credited(
+        model, data=data, dev_scores={name: round(score, 2) for name, score in scores.items()}
     )
-    text = (EMBEDDED / card.NAME).read_text(encoding="utf-8").partition(_DIGESTS)[0]
+    text = (EMBEDDED_NEWS / card.NAME).read_text(encoding="utf-8").partition(_DIGESTS)[0]
     files = {**model.files, card.NAME: (text + _DIGESTS + digests()).encode()}
     return corevent.Extractor(replace(model, manifest=manifest, files=files))
 
 
+def _credited(model: Model, **fields: Any) -> Manifest:
+    """Name the encoders that the stages began from, in place of the stages' folders."""
+    settings = model.manifest.settings | dict.fromkeys(["encoder", "teacher"], "the recipe's earlier stages")
+    resources = {
+        "encoder": f"{ENCODER} at {REVISIONS[ENCODER]}",
+        "teacher": f"{TEACHER} at {REVISIONS[TEACHER]}",
+    }
+    return replace(model.manifest, settings=settings, resources=resources, **fields)
+
+
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
+    parser.add_argument("model", nargs="?", choices=["default", "news"], default="default")
+    parser.add_argument("-o", "--output", type=Path, help="by default, the model's place in the package")
     parser.add_argument("--checkpoints", type=Path, default=Path("runs/embedded"))
-    parser.add_argument("--base", help="a model to use in place of the first three stages")
     parser.add_argument(
         "--distil", action="store_true", help="add the stages of the teacher of whole articles"
     )
     arguments = parser.parse_args()
-    runs, sets = arguments.checkpoints, news_mixture.direct_sets()
-    folder = direct(runs, arguments.base or base(runs))
+    runs = arguments.checkpoints
+    if arguments.model == "default":
+        model = ere_head.refit(open_model(base(runs)))
+        data = {name: layer_counts(own) for name, own in mixture.training_sets().items()}
+        files = {**model.files, card.NAME: (EMBEDDED / card.NAME).read_bytes()}
+        corevent.Extractor(Model(_credited(model, data=data), files)).save(arguments.output or EMBEDDED)
+        return
+    folder, sets = direct(runs, str(EMBEDDED)), news_mixture.direct_sets()
     if arguments.distil:
         folder, sets = student(runs, folder, teacher(runs)), news_mixture.student_sets() | sets
-    finished(folder, sets).save(arguments.output)
+    finished(folder, sets).save(arguments.output or EMBEDDED_NEWS)
 
 
 if __name__ == "__main__":

@@ -29,9 +29,9 @@ def refit(model: Model) -> Model:
     """Return the model with a logistic regression from its mentions to the subtypes."""
     reader = runtime.load(model, device="cpu").reader(threads=1)
     space, weights = reader.heads.get("labels").space, reader.heads.parameters.weights
-    mentions, types = zip(
-        *(row for each in written.ere_passages() for row in _examples(reader, each)), strict=True
-    )
+    passages = written.ere_passages()
+    passages += list(paragraphs(passages))
+    mentions, types = zip(*(row for each in passages for row in _examples(reader, each)), strict=True)
     x = np.c_[mentions, np.ones(len(mentions))]
     y = np.array([[own == label for label in space.layers["ere"]] for own in types])
     fitted, columns = logistic.fit(x, y, np.zeros((x.shape[1], y.shape[1])), _DECAY), space.columns["ere"]

@@ -34,7 +34,7 @@ def extract(
     revision: arguments.Revision = None,
     types: Annotated[
         str | None,
-        model_option(metavar="NAME", help="One of the model's type inventories, such as maven or ere."),
+        model_option(metavar="NAME", help="One of the model's type inventories, such as maven, ere or news."),
     ] = None,
     threshold: arguments.Threshold = None,
     date: arguments.Date = None,

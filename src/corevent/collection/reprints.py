@@ -57,7 +57,8 @@ def originals(articles: Sequence[Article], left: Integers, right: Integers, lexi
             groups.union(b, a)
     fullest = list(range(len(articles)))
     for group in groups.itersets():
-        best = max(sorted(group), key=lambda place: len(articles[place].entries))
+        members: list[int] = sorted(group)
+        best = max(members, key=lambda place: len(articles[place].entries))
         for place in group:
             fullest[place] = best
     return fullest
