@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from functools import lru_cache, partial
+from typing import cast
 
 import numpy as np
 from disjoint_set import DisjointSet
@@ -56,9 +57,8 @@ def originals(articles: Sequence[Article], left: Integers, right: Integers, lexi
         if not groups.connected(a, b) and _is_reprint(shingled(a), shingled(b)):
             groups.union(b, a)
     fullest = list(range(len(articles)))
-    for group in groups.itersets():
-        members: list[int] = sorted(group)
-        best = max(members, key=lambda place: len(articles[place].entries))
+    for group in cast("Iterable[set[int]]", groups.itersets()):
+        best = max(sorted(group), key=lambda place: len(articles[place].entries))
         for place in group:
             fullest[place] = best
     return fullest
