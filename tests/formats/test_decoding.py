@@ -49,6 +49,17 @@ def test_valid_utf8_is_never_taken_for_another_encoding(tmp_path, text, padding)
         assert corevent.read(save(tmp_path / "a.txt", whole), format="text")[0].text == whole
 
 
+@pytest.mark.parametrize(
+    "added", ["The dam burst.", "2,Dam hit\r\n", "It fell.\n", '{"text":"b"}\n', "x y z\n", "THE DAM BURST."]
+)
+@pytest.mark.parametrize("lines", [1, 20_000])
+@pytest.mark.parametrize("encodings", [("utf-16", "ascii"), ("utf-8", "utf-16"), ("ascii", "utf-16-le")])
+def test_text_appended_in_another_encoding_is_refused(tmp_path, added, lines, encodings):
+    content = ("It sank.\r\n" * lines).encode(encodings[0]) + added.encode(encodings[1])
+    with pytest.raises(CoreventError, match=r"UTF-16 joined to something else|not in the encoding"):
+        corevent.read(save(tmp_path / "a.txt", content))
+
+
 def test_a_named_encoding_is_used(tmp_path):
     path = save(tmp_path / "a.txt", "café".encode("mac-roman"))
     assert corevent.read(path, encoding="mac-roman")[0].text == "café"

@@ -10,6 +10,12 @@ _WHOLE_CHARACTERS = re.compile(rb"(?s)(?:..)*[\x00-\x7f]{2}")
 # Bytes that cannot be decoded become lone surrogates, so that an error can name their line.
 _UNDECODED = re.compile("[\udc80-\udcff]")
 _CONTROL = re.compile("[\x01-\x08\x0e-\x1a\x1c-\x1f]")
+_WIDE_WORDS = re.compile(rb"(?:[ -~]\0){4}")
+# Read as UTF-16, these pass for Chinese, which itself seldom spells so much.
+_PLAIN_WORDS = re.compile(
+    rb"[a-z] [a-z]{2,}[ .,][A-Za-z\n]|[a-z]{4}(?:[.!?]?\n|[.!?]\Z)|[ -~]\r\n|[ -~]{3}\n+\Z"
+    rb"|[A-Z]{2} [A-Z]{2,} [A-Z]{2}"
+)
 _DOCUMENT_SIGNATURES = ("%PDF-", "PK\x03\x04", "{\\rtf")
 
 
@@ -22,6 +28,13 @@ def detect(sample: bytes, *, whole: bool) -> str:
     matches = from_bytes(sample, cp_isolation=_ENCODINGS, threshold=math.inf, preemptive_behaviour=False)
     # Not `best()`, which takes some valid UTF-8, such as "£5", for Windows-1252.
     return min((match.encoding for match in matches), key=_ENCODINGS.index, default="utf_8")
+
+
+def is_mixed(block: bytes, encoding: str) -> bool:
+    """Say whether UTF-16 meets another encoding, as when a Windows shell appends to a file. Both would decode."""
+    if encoding == "utf_16":
+        return bool(_PLAIN_WORDS.search(block))
+    return b"\0" in block and bool(_WIDE_WORDS.search(block))
 
 
 def first_undecoded(text: str) -> int | None:

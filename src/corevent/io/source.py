@@ -3,7 +3,7 @@
 import codecs
 import io
 import sys
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager
 from functools import cached_property, partial
 from itertools import chain
@@ -18,7 +18,10 @@ Built = TypeVar("Built")
 _SNIFF = 1 << 12
 
 _BINARY = "this is a binary file, not text. Save or export it as plain text, CSV or JSONL."
-_UNMARKED = " If it is UTF-16 with no byte-order mark, pass --encoding utf-16-le."
+_MIXED = (
+    "this is UTF-16 with no byte-order mark, or UTF-16 joined to something else, as by >>. "
+    "Save all of it as UTF-8, or if all of it is UTF-16, pass --encoding utf-16-le."
+)
 # Nearly any bytes pass for Windows-1252, so another encoding would be garbled in silence.
 _GUESSED = "files that are not UTF-8 were read as Windows-1252 (--encoding names another)"
 _UNDECODABLE = (
@@ -67,7 +70,7 @@ class TextFile(BinaryFile):
         if not head:
             self.check_whole()
         if self.options.encoding is None and decoding.is_binary(head[:_SNIFF]):
-            raise self.error(_BINARY + _UNMARKED if 3 * head.count("\0") > len(head) else _BINARY)
+            raise self.error(_BINARY)
         self.had_bom = head.startswith("\ufeff")
         return head.removeprefix("\ufeff")
 
@@ -119,15 +122,22 @@ class TextFile(BinaryFile):
         """Plain ASCII says nothing of the encoding, which is detected at the first block that is not."""
         blocks = chain([self.opening], self._blocks)
         for block in blocks:
-            if self.options.encoding is None and block.isascii():
+            if self.options.encoding is None and block.isascii() and b"\0" not in block:
                 yield block.decode("ascii")
                 continue
             following = next(blocks, b"")
+            rest: Iterable[bytes] = chain([block, following], blocks)
             if (encoding := self.options.encoding) is None:
                 encoding = decoding.detect(block + following, whole=not (following or self.is_cut_short))
-                self.notes.add(_GUESSED, self.name, encoding == "cp1252")
+                rest = (self._unmixed(each, encoding) for each in rest)
+                self.notes.add(_GUESSED, self.name, encoding == "cp1252" and b"\0" not in block)
             try:
-                yield from codecs.iterdecode(chain([block, following], blocks), encoding, "surrogateescape")
+                yield from codecs.iterdecode(rest, encoding, "surrogateescape")
             except UnicodeError as error:
                 if not self.is_cut_short:
                     raise self.error(_UNDECODABLE) from error
+
+    def _unmixed(self, block: bytes, encoding: str) -> bytes:
+        if decoding.is_mixed(block, encoding):
+            raise self.error(_MIXED)
+        return block
