@@ -14,6 +14,7 @@ import corevent
 from corevent import CoreventError, CoreventWarning, Document
 from corevent.errors import InputError
 from corevent.formats import check_target, iter_records
+from corevent.formats.csv import mistakes
 from corevent.text.language import is_foreign
 from tests.formats import saving
 from tests.formats.samples import STORY, save
@@ -48,6 +49,40 @@ class TestQuotes:
         assert (
             len(corevent.read(save(tmp_path / "a.csv", 'id,text\n1,"We attacked\nToday, it burst."\n'))) == 1
         )
+
+    def test_a_quoted_cell_may_indent_its_paragraphs_with_tabs(self, tmp_path):
+        path = save(tmp_path / "a.tsv", 'id\ttext\n1\t"It sank.\n\tIt rose."\n')
+        assert [each.text for each in corevent.read(path)] == ["It sank.\n\tIt rose."]
+
+    def test_a_tsv_of_one_column_is_doubted(self, tmp_path):
+        with pytest.warns(CoreventWarning, match="look like rows"):
+            corevent.read(save(tmp_path / "a.tsv", 'text\n"We attacked\nIt burst.\nand won"\n'))
+
+    def test_nor_in_rows_that_lack_their_last_cell(self, tmp_path):
+        path = save(tmp_path / "a.tsv", 'id\ttext\tsource\n1\t"We attacked\n2\tand won"\n')
+        assert [each.text for each in corevent.read(path)] == ['"We attacked', 'and won"']
+
+    @pytest.mark.parametrize(
+        "content",
+        [
+            'id;text\nAP 1;"We attacked\nAP 2;It burst.\nAP 3;and won"\n',
+            'text,id\n"We attacked,1\nIt burst.,2\nand won",3\n',
+            'id, text\n1, "We attacked\n2, It burst.\n3, and won"\n',
+        ],
+    )
+    def test_enclosed_rows_are_noticed_in_any_layout(self, tmp_path, content):
+        with pytest.warns(CoreventWarning, match="look like rows"):
+            corevent.read(save(tmp_path / "a.csv", content))
+
+    @pytest.mark.parametrize("rest", ["It cost $1,000 a day", "She said: go,", "It fell\nIt rose"])
+    def test_prose_is_not_taken_for_rows(self, tmp_path, rest):
+        for content in (f'id,text\n1,"Go\n{rest}"\n', f'text,id\n"Go\n{rest.rstrip(",")}",1\n'):
+            assert len(corevent.read(save(tmp_path / "a.csv", content))) == 1
+
+    def test_an_unclosed_quote_spares_a_next_row_of_several_lines(self, tmp_path):
+        path = save(tmp_path / "a.csv", 'id,text,by\n1,"Open,ap\n2,"It fell.\nThen, it rose.",ap\n')
+        documents, [_] = apart(path)
+        assert [each.text for each in documents] == ["It fell.\nThen, it rose."]
 
     @pytest.mark.parametrize("later", ['"Fine, thanks."', '"Two\nlines."', '",odd"', '"He said ""go""."'])
     def test_an_unclosed_quote_costs_one_row_though_a_later_row_is_quoted(self, tmp_path, later):
@@ -113,6 +148,126 @@ def test_other_kinds_say_what_to_do(tmp_path, name):
         corevent.read(save(tmp_path / name, "x"))
 
 
+@pytest.mark.parametrize("header", ["id,text", '"id","text"'])
+def test_joined_tables_lose_their_second_header(tmp_path, header):
+    content = "".join(f"\ufeff{header}\n{id},It sank.\n" for id in "ab")
+    assert [each.id for each in corevent.read(save(tmp_path / "a.csv", content))] == ["a", "b"]
+
+
+@pytest.mark.parametrize(
+    ("kind", "name"), [("xlsx", "a.csv"), ("pdf", "a.txt"), ("docx", "a.doc"), ("csv", "a.xls")]
+)
+def test_content_beats_a_wrong_ending(tmp_path, kind, name):
+    saving.KINDS[kind](tmp_path / name, ["It sank."])
+    assert [each.text for each in corevent.read(tmp_path / name)] == ["It sank."]
+
+
+def test_parquet_as_spark_and_pandas_write_it(tmp_path):
+    parquet, table = pytest.importorskip("pyarrow.parquet"), pytest.importorskip("pyarrow").table
+    parquet.write_table(table({"id": [7.0, None], "text": ["Café".encode(), b"b"]}), tmp_path / "a.parquet")
+    save(tmp_path / "_SUCCESS", "")
+    assert [(each.id, each.text) for each in corevent.read(tmp_path)] == [("7", "Café"), ("a:2", "b")]
+
+
+def test_a_short_page_loses_its_menu(tmp_path):
+    menu = "".join(f"<li><a href=/{n}>War kills {n}</a>" for n in range(8))
+    path = save(tmp_path / "a.html", f"<html><div id=menu><ul>{menu}</ul></div><div><p>It sank.</p></div>")
+    assert corevent.read(path)[0].text == "It sank."
+
+
+@pytest.mark.parametrize(
+    "layout",
+    [
+        "<article>{}</article>",
+        "<article>{}<p hidden>Hidden war</p><div class=share>Share it</div></article>",
+        "<div id=top><a href=/>Home</a></div><div id=content>{}</div><div class=footer>Our strike</div>",
+        "{}",
+    ],
+)
+def test_a_short_page_keeps_its_paragraphs_and_words(tmp_path, layout):
+    article = layout.format("<h1>Port hit</h1><p>Rebels <b>attack</b>ed it.</p><p>It sank.</p>")
+    path = save(tmp_path / "a.html", f"<html><title>Port hit - Post</title><body>{article}</body></html>")
+    assert corevent.read(path)[0].text == "Port hit\n\nRebels attacked it.\n\nIt sank."
+
+
+class TestMail:
+    @pytest.mark.parametrize("end", ["\n", "\r\n", "\r\r\n"])
+    @pytest.mark.parametrize("day", ["Thu Mar  7 09:00:00 2024", "2024-03-07 09:00"])
+    @pytest.mark.parametrize("has_first", [True, False])
+    def test_a_mailbox_is_split_however_it_was_saved(self, tmp_path, end, day, has_first):
+        message, body = "To: b\nDate: 7 Mar 2024\n\n", "It sank.\n\nFrom here\nthey ran."
+        content = f"From a {day}\n" * has_first + f"{message}{body}\n\nFrom a {day}\n{message}{body}\n"
+        found = corevent.read(save(tmp_path / "a.mbox", content.replace("\n", end)))
+        assert [(each.text, each.date) for each in found] == [(body, "2024-03-07")] * 2
+
+    def test_utf16_is_named(self, tmp_path):
+        with pytest.raises(CoreventError, match="UTF-16"):
+            corevent.read(save(tmp_path / "a.eml", "To: b\n\nIt sank.".encode("utf-16")))
+
+    @pytest.mark.parametrize(
+        ("header", "body"),
+        [
+            (b"Content-Type: text/plain; charset=latin1", b"It\x92s sunk."),
+            (b"Content-Type: text/plain; charset=unknown-8bit", b"It\x92s sunk."),
+            (b"Content-Transfer-Encoding: BASE64 ", b"SXTigJlzIHN1bmsu"),
+        ],
+    )
+    def test_loose_headers_still_decode(self, tmp_path, header, body):
+        assert corevent.read(save(tmp_path / "a.eml", header + b"\n\n" + body))[0].text == "It’s sunk."
+
+    def test_a_sentence_with_an_hour_begins_no_message(self, tmp_path):
+        body = "It rained.\n\nFrom Monday at 10:30 it rose."
+        path = save(tmp_path / "a.mbox", f"From a Thu Mar  7 09:00:00 2024\nTo: b\n\n{body}\n\n" * 2)
+        assert [each.text for each in corevent.read(path)] == [body, body]
+
+    def test_broken_headers_are_warned_of(self, tmp_path):
+        with pytest.warns(CoreventWarning, match="headers break off"):
+            corevent.read(save(tmp_path / "a.eml", "Subject: The dam\nburst\nTo: b\n\nIt sank."))
+
+
+class TestJson:
+    TASK = {"id": 4, "data": {"body": "It sank.", "day": "2024-03-07"}}  # noqa: RUF012
+
+    @pytest.mark.parametrize("key", ["entities", "ents", "events", "annotations"])
+    @pytest.mark.parametrize(
+        "span",
+        [{"start": 3, "end": 7}, {"start_offset": 3, "end_offset": 7}, {"trigger": {"begin": 3, "end": 7}}],
+    )
+    def test_spans_of_no_known_tool_are_warned_of(self, tmp_path, key, span):
+        path = save(tmp_path / "a.jsonl", json.dumps({"text": "It sank.", key: [span]}))
+        with pytest.warns(CoreventWarning, match=f'spans under "{key}"'):
+            assert corevent.read(path)[0].extra == {key: [span]}
+        assert corevent.read(path, annotations=False)
+
+    @pytest.mark.parametrize("within", ["", "data."])
+    def test_label_studios_fields_may_be_named_from_the_task(self, tmp_path, within):
+        span = {"type": "labels", "value": {"start": 3, "end": 7, "labels": ["Motion"]}}
+        path = save(tmp_path / "a.json", json.dumps([self.TASK | {"annotations": [{"result": [span]}]}]))
+        [read] = corevent.read(path, text_field=f"{within}body", date_field=f"{within}day", id_field="id")
+        assert (read.id, read.date, read.mentions[0].text) == ("4", "2024-03-07", "sank")
+
+    def test_other_records_with_data_are_no_tasks(self, tmp_path):
+        path = save(tmp_path / "a.jsonl", json.dumps({"data": {"text": "It sank."}, "lang": "en"}))
+        with pytest.raises(CoreventError, match=r"The keys are: data\.text, lang"):
+            corevent.read(path)
+
+    def test_a_path_through_a_list_gives_a_document_an_item(self, tmp_path):
+        pages = [{"page": n, "hits": {"all": [{"body": f"{n}a"}, {"body": f"{n}b"}]}} for n in (1, 2)]
+        path = save(tmp_path / "a.jsonl", "\n".join(map(json.dumps, pages)))
+        assert [
+            (each.id, each.text, each.extra) for each in corevent.read(path, text_field="hits.all.body")
+        ] == [
+            ("a:1", "1a", {"page": 1}),
+            ("a:2", "1b", {"page": 1}),
+            ("a:3", "2a", {"page": 2}),
+            ("a:4", "2b", {"page": 2}),
+        ]
+
+    def test_a_bad_first_item_costs_only_itself(self, tmp_path):
+        documents, [error] = apart(save(tmp_path / "a.json", '[null, {"text": "It sank."}]'))
+        assert (len(documents), "line 1, item 1" in error) == (1, True)
+
+
 class TestOwnOutput:
     @pytest.mark.parametrize("article", ARTICLES)
     @pytest.mark.parametrize(
@@ -121,7 +276,8 @@ class TestOwnOutput:
             (name, {})
             for name in ("ev.csv", "ev.tsv.gz", "ev.jsonl", "a.jsonl", "ev.html", "ev.bio", "ev.conll")
         ]
-        + [("ev.csv", {"rows": "events"})],
+        + [("ev.csv", {"rows": "events"}), ("ev.jsonl", {"only_realis": "Generic"})]
+        + [("ev.json", {"target_format": tool}) for tool in ("labelstudio", "doccano", "prodigy")],
     )
     def test_it_is_passed_over(self, tmp_path, extractor, article, name, options):
         save(tmp_path / article, ARTICLES[article].replace("TEXT", STORY.text))
@@ -131,6 +287,21 @@ class TestOwnOutput:
                 corevent.run(extractor, tmp_path, tmp_path / name, workers=1, **options)
             assert corevent.read(tmp_path, annotations=False) == expected
         assert f"corevent's own output: {name}" in str(caught[-1].message)
+
+    def test_a_brat_folder_a_reports_page_and_a_table_of_mistakes_too(self, tmp_path, extractor):
+        save(tmp_path / "a.txt", STORY.text)
+        save(tmp_path / "mistakes.csv", ",".join(mistakes.COLUMNS))
+        with warnings.catch_warnings(action="ignore"):
+            corevent.run(extractor, tmp_path, f"{tmp_path}/brat/", workers=1)
+            corevent.report([STORY], tmp_path / "r.html")
+        with pytest.warns(CoreventWarning, match="own output: brat/a.ann, mistakes.csv, r.html"):
+            assert len(corevent.read(tmp_path, annotations=False)) == 1
+
+    def test_gold_beside_its_texts_is_never_replaced(self, tmp_path, extractor):
+        save(tmp_path / "a.txt", STORY.text)
+        corevent.write([STORY], tmp_path / "gold.jsonl")
+        with pytest.raises(CoreventError, match="would replace"):
+            corevent.run(extractor, tmp_path, tmp_path / "gold.jsonl")
 
     def test_a_report_is_passed_over(self, tmp_path):
         save(tmp_path / "a.txt", "It sank.")
@@ -193,7 +364,13 @@ class TestOtherLanguages:
 
     @pytest.mark.parametrize(
         "text",
-        ["", "12:30 😀", "José María Aznar met Jacques Chirac", f"{STORY.text * 3} She said: {SPANISH}"],
+        [
+            "",
+            "12:30 😀",
+            "José María Aznar met Jacques Chirac",
+            "Xi Jinping met Recep Tayyip Erdoğan in Ankara, Türkiye",
+            f"{STORY.text * 3} She said: {SPANISH}",
+        ],
     )
     def test_english_with_foreign_names_and_quotes_is_not(self, text):
         assert not is_foreign(text)

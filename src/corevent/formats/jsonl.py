@@ -23,7 +23,7 @@ from corevent.formats.registry.layers import LAYERS
 from corevent.formats.registry.options import ReadOptions
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.source import Source
-from corevent.formats.registry.tools import tool_of
+from corevent.formats.registry.tools import key_of_spans, tool_of
 from corevent.io.fields import find_keys, free_name, paths, value_at, without
 from corevent.io.json_records import Record, whole
 from corevent.io.notes import shorten, some
@@ -48,6 +48,11 @@ def _parse(source: Source, record: Record, default_id: str) -> Graph | Document:
     document = from_record(record, default_id, options=source.options, annotations=source.annotations)
     if source.annotations:
         _note_misfits(document, source)
+        if "mentions" not in record and (key := key_of_spans(record)):
+            source.notes.add(
+                f'documents with no "mentions" have spans under "{shorten(key)}", which were only passed through',
+                source.name,
+            )
     return document
 
 
@@ -247,6 +252,8 @@ def plain(value: Any) -> Any:
         return value if math.isfinite(value) else None
     if value is None or isinstance(value, str | int):
         return value
+    if isinstance(value, bytes):
+        return value.decode(errors="backslashreplace")
     if hasattr(value, "isoformat"):
         return value.isoformat()
     return plain(value.tolist()) if hasattr(value, "tolist") else str(value)

@@ -1,12 +1,13 @@
 """Mail: one message (eml), a mailbox of them (mbox), or a web page saved in the same form (mhtml)."""
 
+import codecs
 import email
 import email.policy
 import re
 from collections.abc import Iterator
 from email.message import EmailMessage
 from functools import partial
-from itertools import chain, islice
+from itertools import chain, islice, pairwise
 from typing import Any, BinaryIO
 
 from corevent.document import Document
@@ -17,14 +18,21 @@ from corevent.io import decoding
 
 MOST_DEPTH = 100
 
-# With its hour, since not every program escapes a sentence that begins with "From".
-_SEPARATOR = re.compile(rb"From \S* .{0,80}\d\d:\d\d|From \S*\s*$")
+# Not every program escapes a sentence that begins with "From", so a header must follow too.
+_SEPARATOR = re.compile(rb"From .{0,300}\d:\d\d|From \S*\s*$")
+_HEADER = re.compile(rb"[\w-]+:|>From ")
 _ESCAPED = re.compile(rb">+From ")
 _FIELDS = {"title": "subject", "from": "from", "to": "to", "message_id": "message-id"}
+# Mail programs say ASCII of anything, and Latin-1 when they mean Windows-1252.
+_MEANT = dict.fromkeys(["us-ascii", "ascii", "unknown-8bit", "x-unknown"]) | dict.fromkeys(
+    ["iso-8859-1", "latin1", "latin-1"], "cp1252"
+)
 _TOO_DEEP = f"the message's parts are nested more than {MOST_DEPTH} deep. Save it as text."
 
 
 def read(source: Source) -> Iterator[Document | InputError]:
+    if source.opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
+        raise source.error("this mail was saved again as UTF-16. Save it as UTF-8, or use the original.")
     messages = _messages(source.stream(), source)
     ahead = list(islice(messages, 2))
     for line, raw in chain(ahead, messages):
@@ -36,11 +44,15 @@ def read(source: Source) -> Iterator[Document | InputError]:
 
 def _messages(stream: BinaryIO, source: Source) -> Iterator[tuple[int, bytearray]]:
     """Yield each message with its first line. One that is past the limit is cut a little after it."""
-    limit, first, raw, is_mailbox = source.options.max_line_length, 1, bytearray(), False
-    for number, line in enumerate(iter(partial(stream.readline, min(limit + 1, 1 << 40)), b""), 1):
+    limit, first, raw = source.options.max_line_length, 1, bytearray()
+    is_mailbox = ".mbox" in source.path.name.lower()
+    lines = chain(iter(partial(stream.readline, min(limit + 1, 1 << 40)), b""), [b""])
+    for number, (line, following) in enumerate(pairwise(lines), 1):
+        if line.endswith(b"\r\r\n"):  # Written through a text stream on Windows.
+            line = line[:-3] + b"\n"
         if not raw and not (line := line.removeprefix(b"\xef\xbb\xbf")).strip():
             continue
-        if (is_mailbox or not raw) and _SEPARATOR.match(line):
+        if (is_mailbox or not raw) and _SEPARATOR.match(line) and _HEADER.match(following):
             if raw:
                 yield first, raw
             first, raw, is_mailbox = number, bytearray(), True
@@ -59,6 +71,8 @@ def _document(raw: bytearray, id: str, source: Source) -> Document:
         raise CoreventError(_TOO_DEEP) from None
     if not message.keys():
         raise CoreventError("this has no headers, so it is not mail. To read it as it is, pass --from text.")
+    if _has_defect(message, "MissingHeaderBodySeparatorDefect"):
+        source.notes.add("messages whose headers break off were read from there as text", source.name)
     page: Any = message.get_body(["html"])
     if page is not None and "content-location" in page and "to" not in message:
         # Its Date is that of the saving.
@@ -100,17 +114,21 @@ def _texts(part: Any, source: Source, depth: int = 0) -> Iterator[str]:
 
 
 def _decoded(part: Any, source: Source) -> str:
+    if transfer := part["content-transfer-encoding"]:  # With a space after it, Python would not decode.
+        part.replace_header("content-transfer-encoding", transfer.cte)
     raw = part.get_payload(decode=True)
-    if any(type(defect).__name__ == "InvalidBase64LengthDefect" for defect in part.defects):
+    if _has_defect(part, "InvalidBase64LengthDefect"):
         raise CoreventError("the message's base64 is damaged or cut short. Get a whole copy of it.")
     declared = part.get_content_charset()
-    # Mail programs say ASCII of anything, and Latin-1 when they mean Windows-1252.
-    declared = {"us-ascii": None, "iso-8859-1": "cp1252"}.get(declared, declared)
-    encoding = source.options.encoding or declared or decoding.detect(raw, whole=True)
+    encoding = source.options.encoding or _MEANT.get(declared, declared) or decoding.detect(raw, whole=True)
     try:
         return raw.decode(encoding)
     except (LookupError, UnicodeError):
         raise CoreventError(f"the message is not in {encoding}. Name its encoding with --encoding.") from None
+
+
+def _has_defect(part: Any, name: str) -> bool:
+    return any(type(defect).__name__ == name for defect in part.defects)
 
 
 def _unwrapped(part: Any, text: str) -> str:

@@ -9,6 +9,7 @@ from corevent.errors import InputError, require
 from corevent.formats import jsonl
 from corevent.formats.registry.source import Source
 from corevent.io.fields import find_field
+from corevent.io.json_records import whole
 from corevent.io.notes import some
 
 _BATCH_ROWS = 64
@@ -62,4 +63,7 @@ def _rows(batch: Any) -> list[dict[str, Any]]:
 def _document(row: dict[str, Any], column: str | None, id: str, source: Source) -> Document:
     if column is not None and row[column] is None:
         row[column] = ""
+    # pandas stores a column of whole numbers as floats once it has a blank.
+    if key := find_field(row, source.options.id_field or "id"):
+        row[key] = whole(row[key])
     return jsonl.from_record(jsonl.plain(row), id, options=source.options, annotations=source.annotations)

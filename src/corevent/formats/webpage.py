@@ -18,10 +18,13 @@ _DATES = {
     "min_date": datetime(1900, 1, 1),
     "max_date": datetime(2200, 1, 1),
 }
+_USUAL_LEAST = 250  # characters in an article
 # Of a short article, trafilatura suspects that it missed something, and takes these too.
 _MENUS = [
     "//nav | //*[@role='navigation']",
     "//*[self::header or self::footer or self::aside][not(ancestor::article)][not(.//article)][not(.//p[2])]",
+    "//*[self::div or self::ul][contains(' menu nav navbar sidebar ', concat(' ', @id, @class, ' '))][not(.//p|.//h1)]",
+    "//p[@hidden]",
     "//*[@id='comments' or @class='comments'][not(.//h1)]",
 ]
 
@@ -40,8 +43,10 @@ def article(markup: str, source: Source) -> Document:
             quote.drop_tree()
     about = trafilatura.extract_metadata(tree, date_config=dict(_DATES))
     headline = _headline(tree, about.title or "")
-    found = trafilatura.bare_extraction(tree, include_comments=False, prune_xpath=_MENUS)
-    text = html_tree.paragraphs(found.body) if found else ""
+    text = _main_text(tree, _USUAL_LEAST)
+    if "\n\n" not in text and "articleBody" not in markup:
+        # What trafilatura gives for a short article is the whole page, run together.
+        text = _main_text(tree, 1) or text
     if not text:
         text = html_tree.shown_text(tree)
         source.notes.add("pages in which no article was found were read whole", source.name, bool(text))
@@ -51,6 +56,14 @@ def article(markup: str, source: Source) -> Document:
         text = f"{headline}\n\n{text}".lstrip()
     fields = {"title": headline or about.title, "url": about.url}
     return source.document(text, about.date, fields)
+
+
+def _main_text(tree: Any, least: int) -> str:
+    trafilatura = _trafilatura()
+    options = trafilatura.settings.Extractor(comments=False)
+    options.min_extracted_size = least
+    found = trafilatura.bare_extraction(tree, options=options, prune_xpath=_MENUS)
+    return html_tree.paragraphs(found.body) if found else ""
 
 
 @cache

@@ -24,9 +24,10 @@ _CUT = "gzip files that are damaged or cut short were read as far as they go"
 
 @dataclass(frozen=True, kw_only=True)
 class Settings(Protocol):
-    """The encoding, if the user named one, and the limits on a file."""
+    """What the user named of a file's encoding and its text, and the limits on it."""
 
     encoding: str | None
+    text_field: str | None
     max_line_length: int
     max_json_depth: int
     max_gzip_ratio: int

@@ -30,6 +30,24 @@ def find_keys(value: Any, path: str) -> Keys | None:
     return None
 
 
+def unnested(record: dict[str, Any], path: str) -> list[dict[str, Any]]:
+    """Where a path runs through a list, as `articles.text` does in an API's answer, make a record of each item.
+
+    The item stands in its list's place. Beside it stay the plain values, but not other lists and objects.
+    """
+    if "." in path and find_keys(record, path) is None:
+        for end in (index for index, character in enumerate(path) if character == "."):
+            keys = find_keys(record, path[:end])
+            if (
+                keys
+                and isinstance(items := value_at(record, keys), list)
+                and not path[end + 1 :][:1].isdecimal()
+            ):
+                shared = {key: value for key, value in record.items() if not isinstance(value, dict | list)}
+                return [shared | {path[:end]: item} for item in items]
+    return [record]
+
+
 def value_at(value: Any, keys: Keys) -> Any:
     for key in keys:
         value = value[key]
@@ -51,7 +69,8 @@ def paths(record: Mapping[str, Any], depth: int = 3) -> list[str]:
     """List the paths that a user could name."""
     found = []
     for key, value in record.items():
-        inner = paths(value, depth - 1) if depth and isinstance(value, Mapping) else []
+        first = value[0] if isinstance(value, list) and value else value
+        inner = paths(first, depth - 1) if depth and isinstance(first, Mapping) else []
         found += [f"{key}.{path}" for path in inner] or [str(key)]
     return found
 

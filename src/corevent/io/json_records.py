@@ -7,6 +7,7 @@ from itertools import chain, islice
 from typing import Any
 
 from corevent.errors import CoreventError, InputError
+from corevent.io.fields import unnested
 from corevent.io.notes import shorten
 from corevent.io.source import Built, TextFile
 
@@ -14,7 +15,7 @@ Record = dict[str, Any]
 
 # NaN, as pandas writes a blank, is not JSON and must not reach the output.
 _DECODER = json.JSONDecoder(parse_constant=lambda _: None)
-_SPREAD = re.compile(r'\s*+(?:\[\s*+[{\]]|\{[ \t]*+[\r\n]\s*+")')
+_SPREAD = re.compile(r'\s*+(?:\[\s*+\]|\[[^\]{]*+\{|\{[ \t]*+[\r\n]\s*+")')
 _KINDS = {str: "a string", int: "a whole number", list: "a list", dict: "an object"}
 _SEPARATORS = re.compile(r"[\s,]*")
 
@@ -22,6 +23,7 @@ _SEPARATORS = re.compile(r"[\s,]*")
 def read_records(source: TextFile, build: Callable[[Record, str], Built]) -> Iterator[Built | InputError]:
     """Make a document of each object. `build` is given the id to use if the object has none."""
     values = _spread(source) if _SPREAD.match(source.head) else _lines(source)
+    values = _unnested(values, source.options.text_field or "")
     ahead = list(islice(values, 2))
     share_lines = len(ahead) > 1 and ahead[0][0] == ahead[1][0]
     for line, number, value in chain(ahead, values):
@@ -56,6 +58,15 @@ def whole(value: Any) -> Any:
     if type(value) is list:
         return [whole(item) for item in value]
     return int(value) if type(value) is float and value.is_integer() else value
+
+
+def _unnested(values: Iterator[tuple[int, int, Any]], path: str) -> Iterator[tuple[int, int, Any]]:
+    """Number on through the items that values hold."""
+    added = 0
+    for line, number, value in values:
+        for place, item in enumerate(unnested(value, path) if isinstance(value, dict) else [value]):
+            added += place > 0
+            yield line, number + added, item
 
 
 def _lines(source: TextFile) -> Iterator[tuple[int, int, Any]]:

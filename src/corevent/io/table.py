@@ -66,8 +66,10 @@ def choose_header(candidates: list[Header], wanted: Callable[[list[str]], bool])
 
 
 def is_content(row: list[str], header: Header) -> bool:
-    """Say whether a row is neither empty nor the header again."""
-    return any(cell.strip() for cell in row) and row != header.cells
+    """Say whether a row is neither empty nor the header again, which in joined files has a byte-order mark."""
+    if not any(cell.strip() for cell in row):
+        return False
+    return [row[0].strip('\ufeff"'), *row[1:]] != header.cells
 
 
 def read_rows(source: TextFile, header: Header) -> Iterator[tuple[int, list[str] | InputError]]:
@@ -85,7 +87,7 @@ def read_rows(source: TextFile, header: Header) -> Iterator[tuple[int, list[str]
         except csv.Error:
             problem = "a quote in this row is never closed" if feed.ran_out else _UNPAIRED
             fix = 'Put quotes around the whole cell, and double those inside ("").'
-            row = _literal(feed, header) or _refused(f"{problem}. {fix}", feed, header)
+            row = _literal(feed, header, len(header.cells)) or _refused(f"{problem}. {fix}", feed, header)
         except InputError as error:
             row = error
         if isinstance(row, InputError) or is_content(row, header):
@@ -137,26 +139,35 @@ def _checked(row: list[str], feed: _Feed, header: Header) -> list[str] | InputEr
     """Doubt a row that has too many cells, or whose quotes enclose what look like other rows."""
     width = len(header.cells)
     below = [line for _, line in feed.row[1:] if line.strip()]
-    if below and all(header.delimiter in line for line in below) and (literal := _literal(feed, header)):
+    # A tab that begins a line indents a paragraph.
+    is_split = below and all(header.delimiter in line.lstrip() for line in below)
+    if is_split and (literal := _literal(feed, header, len(row))):
         return literal
     if any(cell.strip() for cell in row[width:]):
         reason = f"this row has {len(row)} cells, but the header has {width}."
         fix = f"Put quotes around each cell that holds {header.delimiter!r}."
         return _refused(f"{reason} {fix}", feed, header)
-    # In prose, a space follows a comma.
-    if (
-        below
-        and all(re.match(rf"\S+?[{header.delimiter}]\S", line) for line in below)
-        and _are_rows(below, header)
-    ):
+    if below and _encloses_rows(row, header, feed.source) and _are_rows(below, header):
         feed.source.notes.add(_ENCLOSED, f"{feed.source.name}, line {feed.first_line}")
     return row[:width]
 
 
-def _literal(feed: _Feed, header: Header) -> list[str] | None:
+def _encloses_rows(row: list[str], header: Header, source: TextFile) -> bool:
+    """Say whether half of the later lines in a row's cells have a separator."""
+    enclosed = [line.strip() for cell in row for line in cell.split("\n")[1:] if line.strip()]
+    if header.delimiter == _NO_DELIMITER:  # Then only the name tells that the file may have no quoting.
+        return (
+            bool(enclosed) and ".tsv" in source.path.name.lower() and "\n\n" not in row[0].replace("\r", "")
+        )
+    # In prose, a space follows a comma, unless it is inside a number.
+    separator = re.escape(header.delimiter) + ("" if header.is_spaced else r"(?!\s|\"?$|(?<=\d,)\d{3}\b)")
+    return 2 * sum(bool(re.search(separator, line)) for line in enclosed) >= len(enclosed) > 0
+
+
+def _literal(feed: _Feed, header: Header, least: int) -> list[str] | None:
     """Most files with tabs or bars have no quoting, so there a cell may simply begin with a quote."""
     cells = feed.row[0][1].rstrip("\r\n").split(header.delimiter)
-    if header.delimiter not in "\t|" or len(cells) != len(header.cells):
+    if header.delimiter not in "\t|" or not min(least, len(header.cells)) <= len(cells) <= len(header.cells):
         return None
     feed.read_again()
     return cells
@@ -172,9 +183,13 @@ def _refused(reason: str, feed: _Feed, header: Header) -> InputError:
 
 
 def _are_rows(lines: list[str], header: Header) -> bool:
-    """Say whether most lines, each read alone, have a cell for each column."""
+    """Say whether most lines, each read alone, have a cell for each column or open a quoted one."""
     rows = (next(csv.reader([line.replace("\r", "")], delimiter=header.delimiter)) for line in lines)
-    return 2 * sum(len(row) == len(header.cells) for row in rows) > len(lines)
+    opens = re.compile(rf'{re.escape(header.delimiter)}"\w').search
+    likely = (
+        len(row) == len(header.cells) or bool(opens(line)) for row, line in zip(rows, lines, strict=True)
+    )
+    return 2 * sum(likely) > len(lines)
 
 
 def _as_header(number: int, line: str, delimiter: str) -> Header:

@@ -25,11 +25,16 @@ def is_foreign(text: str) -> bool:
     letters, latin = len(words) - words.count(" "), _LATIN.subn("", words)[1]
     if 4 * latin < letters:
         return letters >= 4
-    if latin < _LEAST_LATIN_LETTERS:
+    if latin < _LEAST_LATIN_LETTERS or _is_mostly_names(words):
         return False
     is_reliable, _, languages = pycld2.detect(words, isPlainText=True)
     english = sum(percent for _, code, percent, _ in languages if code in ("en", "sco"))
     return is_reliable and english < _LEAST_ENGLISH_PERCENT
+
+
+def _is_mostly_names(words: str) -> bool:
+    plain = sum(len(word) for word in words.split() if not word.istitle())
+    return plain < _LEAST_LATIN_LETTERS // 3
 
 
 class ForeignTexts:

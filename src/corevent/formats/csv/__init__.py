@@ -1,4 +1,4 @@
-"""CSV and TSV. Input is a document a row, or the mention a row that `csv_mentions` writes."""
+"""CSV and TSV. Input is a document a row, or the mention a row that `writing` makes."""
 
 from collections.abc import Iterator
 from itertools import chain, islice
@@ -10,7 +10,7 @@ from corevent.formats.csv.writing import HOLDS, write
 from corevent.formats.registry.source import Source
 from corevent.io.fields import find_field
 from corevent.io.notes import some
-from corevent.io.table import Header, find_header, read_rows
+from corevent.io.table import LINES_ABOVE_HEADER, Header, find_header, read_rows
 
 __all__ = ["HOLDS", "is_header", "read", "read_table", "write"]
 
@@ -20,7 +20,9 @@ Rows = Iterator[tuple[int, list[str] | InputError]]
 
 def read(source: Source) -> Iterator[Document | InputError]:
     if (header := find_header(source, lambda cells: is_header(cells, source))) is None:
-        raise source.error("the file is empty. It needs a header that names a text column.")
+        raise source.error(
+            f"the file is empty, or its first {LINES_ABOVE_HEADER} lines are. Add a header that names a text column."
+        )
     return read_table(source, header, read_rows(source, header))
 
 
@@ -43,6 +45,8 @@ def _documents(source: Source, header: Header, rows: Rows) -> Iterator[Document 
     id_column = find_field(header.names, "id") or ""
     if source.options.id_field is not None:
         id_column = _column(source, header, source.options.id_field, "--id-field")
+    is_export = source.annotations and "annotation_id" in header.names
+    source.notes.add("Label Studio's tables were read as texts alone (export JSON)", source.name, is_export)
     ahead = list(islice(rows, 2))
     for line, row in chain(ahead, rows):
         source.line = line

@@ -66,6 +66,10 @@ def parse(source: Source, record: Record, id: str) -> Graph:
         )
     fields = dict(member(record, "data", dict))
     layers = graph.take_layers(fields)
+    if (source.options.text_field or "").startswith("data."):  # Paths then begin at the task.
+        fields = {"id": record.get("id"), "data": fields}
+    elif source.options.id_field == "id":
+        fields.setdefault("id", record.get("id"))
     document = from_record(fields, str(record.get("id") or id), options=source.options, annotations=False)
     if not source.annotations:
         return Graph(document)

@@ -55,7 +55,7 @@ _FORMATS = (
     Format("markup", (".sgm", ".sgml", ".xml", ".cmp.txt"), f"(?i){_XML}<(?:doc|html|post|headline)[ >]"),
     Format("mail", (".eml", ".mbox", ".mht", ".mhtml"), signature=_MAIL),
     Format("pdf", (".pdf",), signature=rb"%PDF-"),
-    Format("docx", (".docx", ".docm"), signature=rb"(?s)PK\x03\x04.*?word/"),
+    Format("docx", (".docx", ".docm"), signature=rb"(?s)PK\x03\x04.*?word/(?:document|_rels)"),
     Format(
         "spreadsheet",
         (".xlsx", ".xlsm", ".xlsb", ".xls", ".ods"),

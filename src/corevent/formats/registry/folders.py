@@ -27,7 +27,7 @@ from corevent.io.notes import some
 _ABOUT = re.compile(r"(?i:readme([-_.].*)?|(licen[cs]e|copying)(\.\w+)?)|(LICEN[CS]E|COPYING)[-_].*")
 _ACCESSORY = re.compile(
     r"(annotation|visual|tools|kb_shortcuts)\.conf|ECBplus_coreference_sentences\.csv|.*\.(ag\.xml|apf\.xml\.score)"
-    r"|TypeSystem\.xml|INITIAL_CAS\.(xmi|json)"
+    r"|TypeSystem\.xml|INITIAL_CAS\.(xmi|json)|_SUCCESS|_(common_)?metadata"
 )
 _LDC_FORMATS = {"ere", "ace"}
 _CORPUS_FORMATS = {*_LDC_FORMATS, "cat", "casie"}

@@ -16,6 +16,7 @@ _SAMPLE = 1 << 16
 _PAGE = re.compile(r"(?i)<(?:!doctype html|html[\s>])")
 _TAC_SOURCE = re.compile(r"(?i)\s*<(?:doc|post|headline)[ >]")
 _CONLLU = re.compile(r"(?:\s*+#.*+)*+\s*+1(?:-\d+)?(?:\t[^\t\n]++){5}\t(?:\d++|_)(?:\t[^\t\n]++){3}\n")
+_WORKBOOKS = (b"PK", b"\xd0\xcf\x11\xe0")
 _NO_CONLLU = "this is CoNLL-U, which corevent does not read. Convert it to CoNLL-2012, or give its text."
 # What these hold would pass for text, or be called only "binary".
 _UNREAD = {
@@ -30,7 +31,8 @@ _UNREAD = {
         for suffix in (".msg", ".pst", ".emlx")
     },
     **dict.fromkeys(
-        (".zip", ".tar", ".tgz", ".7z", ".warc"), "this is an archive. Unpack it, and name the folder."
+        (".zip", ".tar", ".tgz", ".7z", ".rar", ".bz2", ".xz", ".zst", ".warc"),
+        "this is an archive. Unpack it, and name the folder.",
     ),
 }
 
@@ -38,15 +40,24 @@ _UNREAD = {
 def recognise(source: Source) -> str:
     """Name a file's format. Content decides only where the name leaves room for it."""
     named = registry.by_name(source.path.name)
+    signed = registry.by_signature(source.opening)
+    # A workbook may embed a Word file, and a Word file a workbook.
+    is_either = {signed, named} == {"docx", "spreadsheet"} and b"/embeddings/" in source.opening
+    if signed and not is_either and (signed != "mail" or named in (None, "text")):
+        return signed
+    if named == "spreadsheet" and b"\n" in source.opening and not source.opening.startswith(_WORKBOOKS):
+        # Databases export tables of text under this name, since Excel opens them all the same.
+        if source.head.lstrip().startswith("<"):
+            raise source.error(
+                "this is HTML or XML under a spreadsheet's name. Open it, and save it as .xlsx."
+            )
+        return "csv"
     if named is not None and registry.FORMATS[named].signature:
         return named
     if reason := _UNREAD.get(Path(source.path.name.lower().removesuffix(".gz")).suffix):
         raise source.error(reason)
-    signed = registry.by_signature(source.opening)
-    if signed and (named is None or (named, signed) == ("text", "mail")):
-        return signed
     name = _text_format(named, source)
-    if name in ("text", "conll") and _CONLLU.match(source.head):
+    if name in ("text", "conll", "csv") and _CONLLU.match(source.head):
         raise source.error(_NO_CONLLU)
     if name == "webpage" and _TAC_SOURCE.match(source.head):
         return "markup"

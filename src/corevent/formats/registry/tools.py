@@ -7,6 +7,9 @@ from corevent.formats.registry.source import Source
 from corevent.io.fields import find_field
 from corevent.io.json_records import Record
 
+_EDGES = [("start", "end"), ("start_offset", "end_offset"), ("begin", "end"), ("start_char", "end_char")]
+_UNITS = {"tokens", "words", "sents", "sentences", "paragraphs"}
+
 
 def tool_of(record: Record, source: Source) -> str | None:
     """Name the tool that a record is shaped for. A record with `mentions` is ours, whatever else it has."""
@@ -14,8 +17,13 @@ def tool_of(record: Record, source: Source) -> str | None:
         return None
     text, data = source.options.text_field or "text", record.get("data")
     if isinstance(data, dict) and find_field(record, text) is None:
-        is_task = source.options.text_field is None and ("annotations" in record or "predictions" in record)
-        if is_task or find_field(data, text) is not None:
+        is_task = any(
+            isinstance(record.get(key), list) for key in ("annotations", "predictions", "completions")
+        )
+        is_named = find_field(data, text) is not None
+        if is_task and (source.annotations or is_named or source.options.text_field is None):
+            return "labelstudio"
+        if is_named and record.keys() <= {"id", "data"}:  # A task that is yet to be imported.
             return "labelstudio"
     if isinstance(data, str) and "text" not in record and (record.get("label") == [] or _has_spans(record)):
         return "doccano"
@@ -32,6 +40,21 @@ def tool_of(record: Record, source: Source) -> str | None:
     if LAYERS_KEY in record:
         return "prodigy" if "spans" in record else "doccano"
     return "doccano" if _has_spans(record) else None
+
+
+def key_of_spans(record: Record) -> str | None:
+    """Find what look like annotations, in a record of no tool that corevent knows."""
+    nested = (key for key, value in record.items() if key not in _UNITS and isinstance(value, list | dict))
+    return next((key for key in nested if _holds_spans(record[key])), None)
+
+
+def _holds_spans(value: Any, depth: int = 3) -> bool:
+    if isinstance(value, list):
+        return _is_triples(value) or any(depth and _holds_spans(item, depth - 1) for item in value[:1])
+    if not isinstance(value, dict):
+        return False
+    is_span = any(type(value.get(start)) is int and end in value for start, end in _EDGES)
+    return is_span or any(depth and _holds_spans(item, depth - 1) for item in value.values())
 
 
 def _has_spans(record: Record) -> bool:
