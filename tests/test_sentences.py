@@ -5,12 +5,21 @@ from corevent.text.sentences import sentence_spans
 LEAD = "Rebels attacked the port of Aden on Sunday, and Mr. Ito said that four guards died."
 
 
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r", "\u2028"])
 @pytest.mark.parametrize(
     "sentences",
     [
         ["Port attacked", LEAD],
         ["So far:", "- rebels attacked", "- guards fled", "• ships left"],
+        [
+            "# Port attacked",
+            "It fell.",
+            "## Later",
+            "+ ships left",
+            "●guards fled",
+            "a) one died",
+            "(ii) two hid",
+        ],
         ["1. Rebels attacked", "2. Guards fled", "3) ships left"],
         ["Rebels attacked the port of\nAden on Sunday, and Mr. Ito\nsaid that four guards died."],
     ],

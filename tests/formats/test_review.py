@@ -2,6 +2,7 @@
 
 import csv
 import json
+from dataclasses import replace
 
 import pytest
 
@@ -10,6 +11,7 @@ from corevent import Argument, CoreventError, Document, Mention, Relation
 from tests.cli.conftest import shell  # noqa: F401
 
 TEXT = "Rebels attacked the port. The Fall is a band. Talks failed, and talks ended."
+WHOLE = [(0, len(TEXT))]
 FOUND = Document(
     TEXT,
     [
@@ -42,9 +44,11 @@ def corrected(tmp_path):
 
 def test_every_sentence_has_a_row_above_its_mentions(corrected):
     triggers = []
-    assert corrected(lambda table: triggers.extend(row["trigger"] for row in table)) == FOUND
+    assert corrected(lambda table: triggers.extend(row["trigger"] for row in table)) == replace(
+        FOUND, annotated=WHOLE
+    )
     assert triggers == ["", "attacked", "", "Fall", ""]
-    assert corrected(len, Document(TEXT, id="calm")) == Document(TEXT, id="calm")
+    assert corrected(len, Document(TEXT, id="calm")) == Document(TEXT, id="calm", annotated=WHOLE)
 
 
 @pytest.mark.filterwarnings("ignore:csv cannot hold")
@@ -58,6 +62,7 @@ def test_a_sentence_that_was_not_annotated_is_no_negative(corrected):
         ("sentences", lambda table: table.pop(3)),
         ("mentions", lambda table: table[1].update(type=" None")),
         ("mentions", lambda table: table[1].update(trigger="", type="", start="", end="")),
+        ("mentions", lambda table: table[1].update(trigger="", type="")),
     ],
 )
 def test_a_sentence_outlives_its_false_event(corrected, rows, change):
@@ -65,6 +70,18 @@ def test_a_sentence_outlives_its_false_event(corrected, rows, change):
     assert ([each.text for each in document.mentions], document.relations) == (["attacked"], ())
     assert document.text[26:45] == "The Fall is a band."
     assert document.is_annotated(30)
+
+
+@pytest.mark.filterwarnings("ignore:documents with different texts")
+@pytest.mark.parametrize("gone", [slice(0, 2), slice(2, 4), slice(2, None)])
+def test_a_sentence_that_was_left_out_is_not_scored(corrected, gone):
+    gold = corrected(lambda table: table.__delitem__(gone))
+    assert corevent.score([gold], [FOUND], errors=True)["errors"] == []
+
+
+def test_a_new_row_needs_only_its_id_and_sentence(corrected):
+    row = {"id": "d", "trigger": "band", "type": "Music", "sentence": "The Fall is a band."}
+    assert corrected(lambda table: table.append(row)).mentions[-1].start == 40
 
 
 def test_a_missed_event_is_typed_in(corrected):
@@ -104,4 +121,7 @@ def test_mistakes_are_tabled_and_their_words_counted(shell, tmp_path):  # noqa: 
     ]
     assert rows[1]["context"] == "Said [said] said =rose fell"
     assert "Most often invented" in shell("score", "key.jsonl", "run.jsonl", "--errors").out
+    (tmp_path / "key").mkdir()
+    corevent.write([Document(text, gold, id="d")], "key/key.csv")
+    assert "would replace" in shell("score", "key", "run.jsonl", "--error-table", "key/key.csv").err
     assert "ends in .csv" in shell("score", "key.jsonl", "run.jsonl", "--error-table", "-").err

@@ -20,6 +20,7 @@ from corevent.display.scores_detail import show_details
 from corevent.document import Document
 from corevent.errors import CoreventError
 from corevent.formats.registry.options import ReadOptions
+from corevent.formats.registry.reading import strictly
 from corevent.formats.registry.source import Source
 from corevent.io.output import text_stream
 from corevent.scoring.mistakes import differences
@@ -90,14 +91,11 @@ def score(
     """
     if html == "-":
         raise CoreventError("the scores go to standard output, so --html needs the name of a file.")
-    if html is not None:
-        formats.check_target(html, format="html", inputs=[gold, predicted])
-    if error_table is not None:
-        if not error_table.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
-            raise CoreventError("--error-table needs the name of a file that ends in .csv or .tsv.")
-        formats.check_target(error_table, format="csv", inputs=[gold, predicted])
+    if error_table is not None and not error_table.lower().removesuffix(".gz").endswith((".csv", ".tsv")):
+        raise CoreventError("--error-table needs the name of a file that ends in .csv or .tsv.")
     options = _with_white_list(options, white_list)
-    key, response = _read([gold, predicted], source_format, reading)
+    outputs = [name for name in (html, error_table) if name is not None]
+    key, response = _read([gold, predicted], source_format, reading, outputs)
     result = scoring.score(
         key,
         response,
@@ -151,10 +149,15 @@ def compare(
         show_comparison(result, [first, second], results())
 
 
-def _read(inputs: Sequence[str], format: str | None, reading: dict[str, Any]) -> list[list[Document]]:
+def _read(
+    inputs: Sequence[str], format: str | None, reading: dict[str, Any], outputs: Sequence[str] = ()
+) -> list[list[Document]]:
     if inputs.count("-") > 1:
         raise CoreventError("standard input can be read only once. Name a file for the other inputs.")
-    return [formats.read(name, format=format, **reading) for name in inputs]
+    sides = [formats.iter_records(name, format=format, **reading) for name in inputs]
+    for output in outputs:
+        formats.check_target(output, format="csv", inputs=[path for side in sides for path in side.files])
+    return [list(strictly(side)) for side in sides]
 
 
 def _with_white_list(options: dict[str, Any], name: str | None) -> dict[str, Any]:

@@ -10,11 +10,11 @@ from dataclasses import replace
 from itertools import groupby
 from typing import Any
 
-from corevent.document import Document, Mention, Relation
+from corevent.document import Document, Mention, Relation, Span
 from corevent.document.extra import claim, read_arguments, read_relations
 from corevent.errors import CoreventError, InputError
 from corevent.formats.csv.layers import ARGUMENTS, NUMBER, RELATIONS, take_layers
-from corevent.formats.csv.review import has_mention, with_offsets
+from corevent.formats.csv.review import has_mention, is_sentence_row, reviewed, with_offsets
 from corevent.formats.csv.writing import COLUMNS, MENTION_PREFIX, unguard
 from corevent.formats.registry.layers import read_type
 from corevent.formats.registry.source import Source
@@ -48,18 +48,20 @@ def read_mentions(
                 store.execute("INSERT INTO rows VALUES (?, ?, ?)", (cells["id"], line, json.dumps(cells)))
         for id, group in groupby(store.execute(_BY_DOCUMENT), key=lambda stored: stored[0]):
             rows = [(line, json.loads(cells)) for _, line, cells in group]
-            yield source.attempt(rows[0][0], _document, source, id, rows)
+            yield source.attempt(rows[0][0], _document, source, id, rows, "trigger" in names.values())
 
 
-def _document(source: Source, id: str, rows: list[Row]) -> Document:
+def _document(source: Source, id: str, rows: list[Row], has_triggers: bool) -> Document:
     layers = {}
+    starts = {cells["sentence"]: cells["sentence_start"] for _, cells in rows if cells["sentence_start"]}
     for line, cells in rows:
+        cells["sentence_start"] = cells["sentence_start"] or starts.get(cells["sentence"], "")
         with source.at(line):
             layers[line] = take_layers(cells)
     text = _text(source, rows, layers)
     chains: dict[str, int] = {}
     mentions = []
-    kept = [(line, cells) for line, cells in rows if source.annotations and has_mention(cells)]
+    kept = [(line, cells) for line, cells in rows if source.annotations and has_mention(cells, has_triggers)]
     for line, cells in kept:
         with source.at(line):
             cells = with_offsets(cells, _whole(cells, "sentence_start"))
@@ -72,8 +74,22 @@ def _document(source: Source, id: str, rows: list[Row]) -> Document:
     story = own.get("story") or (claim(extra, "story", str) if is_layered else None)
     relations = _relations([layers[line] for line, _ in kept])
     return Document(
-        text, mentions, id=id, extra=extra, date=own.get("date"), story=story, relations=relations
+        text,
+        mentions,
+        id=id,
+        annotated=_annotated([cells for _, cells in rows]),
+        extra=extra,
+        date=own.get("date"),
+        story=story,
+        relations=relations,
     )
+
+
+def _annotated(rows: list[dict[str, str]]) -> list[Span] | None:
+    """A table of sentences says nothing of those that it lacks, so predictions there are not judged."""
+    if not any(map(is_sentence_row, rows)):
+        return None
+    return reviewed((start := _whole(each, "sentence_start"), start + len(each["sentence"])) for each in rows)
 
 
 def _with_layers(mention: Mention, layers: dict[str, Any], text: str) -> Mention:

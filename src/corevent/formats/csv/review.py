@@ -1,17 +1,36 @@
 """Rows as a person leaves them: a sentence with no event, a false event struck out, a missed one typed in."""
 
 import re
+from collections.abc import Iterable
 
+from corevent.document import Span
 from corevent.errors import CoreventError
 from corevent.io.notes import shorten
 
 _NO_EVENT = ("none", "no event")
+_WIDEST_GAP = 4  # a blank line, on Windows
 
 
-def has_mention(cells: dict[str, str]) -> bool:
+def is_sentence_row(cells: dict[str, str]) -> bool:
+    return not any(cells[name].strip() for name in ("trigger", "type", "start", "end"))
+
+
+def has_mention(cells: dict[str, str], has_triggers: bool) -> bool:
     """A row with no mention still gives its sentence, which is then a negative example."""
-    trigger, type_, start, end = (cells[name].strip().lower() for name in ("trigger", "type", "start", "end"))
-    return type_ not in _NO_EVENT and bool(trigger or type_ or start or end)
+    type_ = cells["type"].strip().lower()
+    is_cleared = has_triggers and not cells["trigger"] and not type_
+    return not (type_ in _NO_EVENT or is_cleared or is_sentence_row(cells))
+
+
+def reviewed(sentences: Iterable[Span]) -> list[Span]:
+    """Join the sentences of a table into regions. A wide gap is a sentence that was left out."""
+    regions: list[Span] = []
+    for start, end in sorted(sentences):
+        if regions and start - regions[-1][1] <= _WIDEST_GAP:
+            regions[-1] = regions[-1][0], max(end, regions[-1][1])
+        elif start < end:
+            regions.append((start * (start > _WIDEST_GAP), end))
+    return regions
 
 
 def with_offsets(cells: dict[str, str], sentence_start: int) -> dict[str, str]:

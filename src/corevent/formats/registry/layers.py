@@ -25,7 +25,10 @@ LAYERS: dict[str, tuple[str, Callable[[Document], bool]]] = {
     "chain": ("chains", lambda document: any(mention.chain is not None for mention in document.mentions)),
     "score": ("scores", lambda document: any(each.score is not None for each in _scored(document))),
     "pieces": ("gaps within mentions", lambda document: any(mention.pieces for mention in document.mentions)),
-    "annotated": ("annotated regions", lambda document: document.annotated is not None),
+    "annotated": (
+        "annotated regions",
+        lambda document: document.annotated not in (None, ((0, len(document.text)),)),
+    ),
     "extra": (
         "the documents' other fields",
         lambda document: not users_own(document).keys() <= INTERNAL_KEYS,

@@ -42,7 +42,7 @@ def iter_documents(
     source: Sources, *, format: str | None = None, annotations: bool = True, **options: Any
 ) -> Iterator[Document]:
     """Like `read`, but yield the documents one at a time, so that a corpus need not fit in memory."""
-    return _strictly(iter_records(source, format=format, annotations=annotations, **options))
+    return strictly(iter_records(source, format=format, annotations=annotations, **options))
 
 
 def iter_records(
@@ -172,7 +172,8 @@ def _admit(document: Document, source: Source, seen: SeenIds) -> Document | Inpu
     return document
 
 
-def _strictly(records: Records) -> Iterator[Document]:
+def strictly(records: Records) -> Iterator[Document]:
+    """Yield the documents, and raise the first error."""
     for record in records:
         if isinstance(record, InputError):
             raise record
