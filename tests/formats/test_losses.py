@@ -191,7 +191,7 @@ def test_a_short_page_keeps_its_paragraphs_and_words(tmp_path, layout):
 
 
 class TestMail:
-    @pytest.mark.parametrize("end", ["\n", "\r\n", "\r\r\n"])
+    @pytest.mark.parametrize("end", ["\n", "\r", "\r\n", "\r\r\n"])
     @pytest.mark.parametrize("day", ["Thu Mar  7 09:00:00 2024", "2024-03-07 09:00"])
     @pytest.mark.parametrize("has_first", [True, False])
     def test_a_mailbox_is_split_however_it_was_saved(self, tmp_path, end, day, has_first):

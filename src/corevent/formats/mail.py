@@ -3,12 +3,13 @@
 import codecs
 import email
 import email.policy
+import io
 import re
 from collections.abc import Iterator
 from email.message import EmailMessage
 from functools import partial
 from itertools import chain, islice, pairwise
-from typing import Any, BinaryIO
+from typing import Any
 
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError
@@ -33,7 +34,7 @@ _TOO_DEEP = f"the message's parts are nested more than {MOST_DEPTH} deep. Save i
 def read(source: Source) -> Iterator[Document | InputError]:
     if source.opening.startswith((codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE)):
         raise source.error("this mail was saved again as UTF-16. Save it as UTF-8, or use the original.")
-    messages = _messages(source.stream(), source)
+    messages = _messages(source)
     ahead = list(islice(messages, 2))
     for line, raw in chain(ahead, messages):
         yield source.attempt(
@@ -42,14 +43,11 @@ def read(source: Source) -> Iterator[Document | InputError]:
     source.check_whole()
 
 
-def _messages(stream: BinaryIO, source: Source) -> Iterator[tuple[int, bytearray]]:
+def _messages(source: Source) -> Iterator[tuple[int, bytearray]]:
     """Yield each message with its first line. One that is past the limit is cut a little after it."""
     limit, first, raw = source.options.max_line_length, 1, bytearray()
     is_mailbox = ".mbox" in source.path.name.lower()
-    lines = chain(iter(partial(stream.readline, min(limit + 1, 1 << 40)), b""), [b""])
-    for number, (line, following) in enumerate(pairwise(lines), 1):
-        if line.endswith(b"\r\r\n"):  # Written through a text stream on Windows.
-            line = line[:-3] + b"\n"
+    for number, (line, following) in enumerate(pairwise(chain(_lines(source), [b""])), 1):
         if not raw and not (line := line.removeprefix(b"\xef\xbb\xbf")).strip():
             continue
         if (is_mailbox or not raw) and _SEPARATOR.match(line) and _HEADER.match(following):
@@ -60,6 +58,14 @@ def _messages(stream: BinaryIO, source: Source) -> Iterator[tuple[int, bytearray
             raw += line[1:] if is_mailbox and _ESCAPED.match(line) else line
     if raw and not source.is_cut_short:
         yield first, raw
+
+
+def _lines(source: Source) -> Iterator[bytes]:
+    """Yield the lines, each ended by LF, be their own ends LF, CR, CRLF or even CR CR LF."""
+    end = "\n" if b"\n" in source.opening else "\r"
+    stream = io.TextIOWrapper(source.stream(), "latin-1", newline=end)
+    for line in iter(partial(stream.readline, min(source.options.max_line_length + 1, 1 << 40)), ""):
+        yield (line.rstrip("\r\n") + "\n" * line.endswith(end)).encode("latin-1")
 
 
 def _document(raw: bytearray, id: str, source: Source) -> Document:

@@ -13,7 +13,7 @@ from corevent.formats.registry.graph import Graph, Link, Node
 from corevent.formats.registry.layers import NOT_ANNOTATED
 from corevent.formats.registry.output import Output
 from corevent.formats.registry.source import Source
-from corevent.io.json_records import Record, member
+from corevent.io.json_records import Record, member, whole
 
 HOLDS = (*graph.HOLDS, "realis", "score")
 
@@ -70,7 +70,9 @@ def parse(source: Source, record: Record, id: str) -> Graph:
         fields = {"id": record.get("id"), "data": fields}
     elif source.options.id_field == "id":
         fields.setdefault("id", record.get("id"))
-    document = from_record(fields, str(record.get("id") or id), options=source.options, annotations=False)
+    document = from_record(
+        fields, str(whole(record.get("id")) or id), options=source.options, annotations=False
+    )
     if not source.annotations:
         return Graph(document)
     if (chosen := _annotation(record, source)) is None:
