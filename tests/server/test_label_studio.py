@@ -23,7 +23,8 @@ def test_the_handshake(client):
     version = client("/setup", {"project": "1.17", "schema": "<View/>", "extra_params": None}).json[
         "model_version"
     ]
-    assert predict(client, None, text="").json["results"] == [{"model_version": version, "result": []}]
+    for blank in ("", None):
+        assert predict(client, None, text=blank).json["results"] == [{"model_version": version, "result": []}]
     assert client("/webhook", {"action": "ANNOTATION_CREATED"}).status == 200
 
 

@@ -24,12 +24,8 @@ class Held:
     """An extractor that works only when it is let go."""
 
     def __init__(self, extractor):
-        self.manifest, self.types, self.go, self.seen = (
-            extractor.manifest,
-            extractor.types,
-            threading.Event(),
-            [],
-        )
+        self.model, self.manifest, self.types = extractor.model, extractor.manifest, extractor.types
+        self.go, self.seen = threading.Event(), []
 
     def __call__(self, text):
         return type("Warm", (), {"text": text})
@@ -75,6 +71,7 @@ def test_a_full_queue_refuses_and_health_still_answers(extractor):
         client.wait_for(requests=3)
         leaving.close()
         refused = client("/extract", ONE)
+        assert client("/setup", {"project": "1.17"}).json["model_version"]
         held.go.set()
         assert (refused.status, refused.headers["Retry-After"]) == (503, "1")
         assert (running.result().json["text"], waiting.result().json["text"]) == ("first", "second")

@@ -33,6 +33,7 @@ def create_app(extractor: Extractor, limits: Limits, token: str | None = None) -
     """Make the application. Its workers live as long as it is served."""
     count = limits.workers or usable_cores()
     workers, admission = Workers(extractor, count), Admission(limits, count)
+    model_version = label_studio.version_of(extractor)
     page = Template(_PAGE.read_text(encoding="utf-8"), autoescape=True).render(extractor=extractor)
     app = FastAPIOffline(
         title="corevent",
@@ -81,9 +82,10 @@ def create_app(extractor: Extractor, limits: Limits, token: str | None = None) -
         return await answer(request, jobs.view, "text/html")
 
     @routes.post("/setup", tags=["Label Studio"])
-    async def setup(request: Request) -> Response:
-        """Name the model, for a project that connects."""
-        return await answer(request, label_studio.setup)
+    async def setup(request: Request) -> dict[str, Any]:
+        """Name the model, at once: Label Studio asks before each prediction, and waits only 3 seconds."""
+        await drain(request)
+        return {"model_version": model_version}
 
     @routes.post("/predict", tags=["Label Studio"])
     async def predict(request: Request) -> Response:

@@ -15,12 +15,6 @@ from corevent.io.json_records import member
 from corevent.server.jobs import located, parse_json
 
 
-def setup(extractor: Extractor, body: bytes) -> str:
-    """Name the model. The address and the token that Label Studio sends are never used."""
-    member(parse_json(body), "project", str, "")
-    return json.dumps({"model_version": _version(extractor)})
-
-
 def predict(extractor: Extractor, body: bytes) -> str:
     """Give each task one prediction, in the project's own labels."""
     request = parse_json(body)
@@ -33,14 +27,16 @@ def predict(extractor: Extractor, body: bytes) -> str:
             data = member(task, "data", dict)
             # Label Studio files a plain text under this key, if it came before the configuration.
             key = "$undefined$" if controls.key not in data and "$undefined$" in data else controls.key
-            documents.append(Document(member(data, key, str)))
+            # A blank cell of an imported table is null, and must not cost the other tasks their predictions.
+            documents.append(Document(member(data, key, str, "" if key in data else None)))
     graphs = map(to_graph, extractor.pipe(documents, types=types))
-    version = _version(extractor)
+    version = version_of(extractor)
     results = [prediction(_offered(graph, controls) if xml else graph, controls, version) for graph in graphs]
     return json.dumps({"results": results, "model_version": version})
 
 
-def _version(extractor: Extractor) -> str:
+def version_of(extractor: Extractor) -> str:
+    """Name the model. Label Studio asks anew for tasks that only another model has predicted."""
     return f"corevent-{extractor.model.fingerprint[:8]}"
 
 
