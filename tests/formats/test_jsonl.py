@@ -1,5 +1,6 @@
 import datetime
 import json
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -7,7 +8,8 @@ from hypothesis import given
 
 import corevent
 from corevent import CoreventError, Document, Mention
-from tests.formats.samples import STORY, corpora, save, save_records
+from corevent.formats import jsonl
+from tests.formats.samples import STORY, corpora, layered_corpora, save, save_records
 
 
 @given(documents=corpora())
@@ -102,3 +104,10 @@ def test_broken_annotations_do_no_harm_when_not_wanted(tmp_path):
         ((), ((0, 1),)),
         ((), None),
     ]
+
+
+@given(documents=layered_corpora())
+def test_a_book_is_written_in_parts_that_make_the_same_line(documents):
+    lines = list(map(jsonl.to_line, documents))
+    with patch.object(jsonl, "_ITEMS_A_PART", 1):
+        assert list(map(jsonl.to_line, documents)) == lines

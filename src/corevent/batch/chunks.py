@@ -1,6 +1,7 @@
 """The unit of work: some records in, their JSONL lines out."""
 
 import hashlib
+import io
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -13,7 +14,7 @@ from corevent.errors import CoreventError, InputError
 from corevent.extractor import Choices, Extractor
 from corevent.fingerprints import serialise, without_later_fields
 from corevent.formats import WriteOptions
-from corevent.formats.jsonl import to_line
+from corevent.formats.jsonl import line_parts
 from corevent.formats.registry.pacing import Paced, weight
 from corevent.formats.registry.selection import selected
 
@@ -70,9 +71,9 @@ class Annotator:
                 error = result
                 break
         done = chunk.records[: len(documents) + len(skipped)]
-        lines = "".join(map(to_line, documents)).encode(errors="backslashreplace")
+        counts, lines = _count(documents), _lines(documents)
         return Finished(
-            len(done), digest(done), _count(documents), skipped, lines, chunk.share, error, self._onnxruntime
+            len(done), digest(done), counts, skipped, lines, chunk.share, error, self._onnxruntime
         )
 
     @property
@@ -127,9 +128,19 @@ def is_digest_of(stored: str, records: list[Record]) -> bool:
     return stored == digest(records) or stored == digest(earlier)
 
 
+def _lines(documents: list[Document]) -> bytes:
+    lines = io.BytesIO()
+    lines.writelines(
+        part.encode(errors="backslashreplace") for each in documents for part in line_parts(each)
+    )
+    return lines.getvalue()
+
+
 def _count(documents: list[Document]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for document in documents:
         words = len(document.text.split())
-        counts.update(documents=1, words=words, mentions=len(document.mentions), events=len(document.chains))
+        chains = [mention.chain for mention in document.mentions]
+        events = len(set(chains) - {None}) + chains.count(None)
+        counts.update(documents=1, words=words, mentions=len(chains), events=events)
     return dict(counts)

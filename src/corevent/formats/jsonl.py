@@ -33,6 +33,7 @@ HOLDS = tuple(LAYERS)
 
 _DOCUMENT_KEYS = frozenset({"id", "text", "mentions", "annotated"})
 _MENTION_KEYS = frozenset({"start", "end", "text", "type", "realis", "chain", "score", "pieces"})
+_ITEMS_A_PART = 2000
 _DEFAULTS = ReadOptions()
 _MISFIT = 'documents whose "{}" do not fit their {}, and were only passed through'
 
@@ -58,7 +59,8 @@ def _parse(source: Source, record: Record, default_id: str) -> Graph | Document:
 
 def write(documents: Iterable[Document], output: Output) -> None:
     for document in documents:
-        output.stream.write(to_line(document))
+        for part in line_parts(document):
+            output.stream.write(part)
 
 
 def from_record(
@@ -126,8 +128,26 @@ def _record(document: Document, mentions: object) -> Record:
 
 def to_line(document: Document) -> str:
     """Spell a document as one line, with its end. Encode it with errors="backslashreplace"."""
-    # A mention becomes an object only as it is written, since a book may have millions.
-    return spell(_record(document, document.mentions))
+    return "".join(line_parts(document))
+
+
+def line_parts(document: Document) -> Iterator[str]:
+    """Yield a document's line a little at a time, since a book may have millions of mentions."""
+    record = _record(document, document.mentions)
+    if len(document.mentions) <= _ITEMS_A_PART:
+        yield spell(record)
+        return
+    for place, (key, value) in enumerate(record.items()):
+        yield ", " if place else "{"
+        if not isinstance(value, list | tuple):
+            yield spell({key: value}).removeprefix("{").removesuffix("}\n")
+            continue
+        yield spell({key: []}).removeprefix("{").removesuffix("]}\n")
+        for start in range(0, len(value), _ITEMS_A_PART):
+            items = spell({"": value[start : start + _ITEMS_A_PART]})
+            yield ", " * (start > 0) + items.removeprefix('{"": [').removesuffix("]}\n")
+        yield "]"
+    yield "}\n"
 
 
 def spell(record: Record) -> str:

@@ -8,6 +8,7 @@ from bisect import bisect_left
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Any
 
 from corevent.document import Document, Mention, Relation
 from corevent.systems import Request
@@ -92,11 +93,12 @@ class _Book:
             elif (row := known.get((start, mention.type))) is not None:
                 rows[index], chains[mention.chain] = row, self.mentions[row].chain
         continued = set(chains.values())
+        shared: dict[Any, Any] = {}
         for index in own:
             mention, rows[index] = found.mentions[index], len(self.mentions)
             if mention.chain not in chains:
                 chains[mention.chain] = next(self._chains)
-            self.mentions.append(_in_book(mention, block, chains[mention.chain]))
+            self.mentions.append(_in_book(mention, block, chains[mention.chain], shared))
         for row in rows.values():
             chain, salience = self.mentions[row].chain, self.mentions[row].salience
             if chain in continued and salience is not None:
@@ -152,13 +154,20 @@ def _question(given: Mention, stop: int, shift: int) -> Mention:
     return Mention(start, end, pieces=pieces, type=given.type, typed=given.typed, realis=given.realis)
 
 
-def _in_book(mention: Mention, block: _Block, chain: int | None) -> Mention:
+def _in_book(mention: Mention, block: _Block, chain: int | None, shared: dict[Any, Any]) -> Mention:
+    """Move a mention to its place. Equal offsets and words become one object, which `shared` holds."""
     shift = block.shift
+
+    def one(value: Any) -> Any:
+        return shared.setdefault(value, value)
+
     arguments = mention.arguments and tuple(
-        replace(each, start=each.start + shift, end=each.end + shift)
+        replace(each, start=one(each.start + shift), end=one(each.end + shift), text=one(each.text))
         for each in mention.arguments
         if each.start >= block.opening
     )
     pieces = tuple((start + shift, end + shift) for start, end in mention.pieces)
     start, end = mention.start + shift, mention.end + shift
-    return replace(mention, start=start, end=end, pieces=pieces, chain=chain, arguments=arguments)
+    return replace(
+        mention, start=start, end=end, text=one(mention.text), pieces=pieces, chain=chain, arguments=arguments
+    )
