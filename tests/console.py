@@ -26,7 +26,7 @@ def check(words):
     """Raise an error unless the command's program, subcommand and flags exist."""
     match words:
         case ["corevent", name, *arguments]:
-            build().commands[name].make_context(name, arguments)
+            build([name]).commands[name].make_context(name, arguments)
         case ["dask", name, *arguments]:
             entry_points(group="dask_cli")[name].load().make_context(name, arguments)
         case ["make", *targets]:

@@ -2,9 +2,13 @@
 
 import os
 import re
+import shlex
 import shutil
 import subprocess
 import sys
+import traceback
+from functools import cache
+from itertools import groupby
 from pathlib import Path
 from urllib.parse import unquote, urlsplit
 
@@ -20,20 +24,10 @@ PAGES = [ROOT / "README.md", *sorted((ROOT / "docs").rglob("*.md"))]
 # A block in any other language, or none, could be an example that silently goes unrun.
 RUN, SHOWN = {"python", "bash"}, {"text", "json", "toml", "xml", "csv", "bibtex", "mermaid"}
 
-# One interpreter serves a page, so that its Python blocks share their names, and it runs the shell blocks in
-# their turn. Blank lines before each block make a traceback give the page's own line numbers.
-_RUNNER = """
-import subprocess
-names = {{"__name__": "__main__"}}
-for language, line, code in {blocks!r}:
-    code = "\\n" * line + code
-    if language == "python":
-        exec(compile(code, {page!r}, "exec"), names)
-    elif subprocess.run(["bash", "-eo", "pipefail", "-c", code, {page!r}]).returncode:
-        raise SystemExit("the shell block at line %d failed" % line)
-"""
+_NEEDS_A_SHELL = re.compile(r"[|<>$&;*`]")
 
 
+@cache
 def parse(page):
     return MarkdownIt("commonmark").enable("table").parse(page.read_text(encoding="utf-8"))
 
@@ -42,19 +36,48 @@ def blocks(page):
     return [(token.info, token.map[0] + 1, token.content) for token in parse(page) if token.type == "fence"]
 
 
-def run_examples(page, folder):
-    shutil.copytree(ROOT / "examples", folder / "examples")
-    runner = _RUNNER.format(blocks=[block for block in blocks(page) if block[0] in RUN], page=str(page))
-    path = os.pathsep.join([str(Path(sys.executable).parent), os.environ["PATH"]])
-    return subprocess.run(
-        [sys.executable, "-c", runner],
-        cwd=folder,
-        env=os.environ | {"PATH": path, "HF_HUB_OFFLINE": "1"},
-        stdin=subprocess.DEVNULL,
-        capture_output=True,
-        text=True,
-        timeout=900,
-    )
+@pytest.fixture
+def command(shell, monkeypatch):  # noqa: F811
+    """Runs `corevent` in this process, beside the examples. Training takes the same path, but is far shorter."""
+    shutil.copytree(ROOT / "examples", "examples")
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    monkeypatch.setenv("HF_HUB_OFFLINE", "1")
+    monkeypatch.setattr("huggingface_hub.constants.HF_HUB_OFFLINE", True)
+    monkeypatch.setattr("corevent.batch.local.usable_cores", lambda: 1)
+    monkeypatch.setattr("corevent.systems.window.descent._FEWEST_STEPS", 20)
+
+    def run(words):
+        result = shell(*words[1:])
+        assert result.status == 0, (words, result.err)
+
+    return run
+
+
+def start_from_a_tiny_model(monkeypatch):
+    from corevent.systems.neural.training import pretrained
+
+    real, tiny = pretrained.open_encoder, ROOT / "tests" / "fixtures" / "format1" / "neural"
+    monkeypatch.setattr(pretrained, "open_encoder", lambda name: real(name or str(tiny)))
+
+
+def run_examples(page, command):
+    """A page's Python blocks share their names. Blank lines before each give a traceback the page's own numbers."""
+    names = {"__name__": "__main__"}
+    for language, line, code in blocks(page):
+        if language == "python":
+            exec(compile("\n" * line + code, str(page), "exec"), names)
+        elif language == "bash":
+            for is_plain, lines in groupby(code.replace("\\\n", " ").splitlines(), is_plain_command):
+                if is_plain:
+                    for words in console.commands("\n".join(lines)):
+                        command(words)
+                else:
+                    script = ["bash", "-eo", "pipefail", "-c", "\n".join(lines)]
+                    subprocess.run(script, stdin=subprocess.DEVNULL, check=True)
+
+
+def is_plain_command(line):
+    return line.startswith("corevent ") and not _NEEDS_A_SHELL.search(line)
 
 
 def anchors(page):
@@ -81,9 +104,10 @@ def name(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if any(b[0] in RUN for b in blocks(page))], ids=name)
-def test_the_examples_run(page, tmp_path):
-    result = run_examples(page, tmp_path)
-    assert result.returncode == 0, result.stderr[-4000:]
+def test_the_examples_run(page, command, monkeypatch):
+    if any(language in RUN and re.search(r"corevent.train", code) for language, _, code in blocks(page)):
+        start_from_a_tiny_model(monkeypatch)
+    run_examples(page, command)
 
 
 def console_commands(page):
@@ -96,9 +120,7 @@ def console_commands(page):
 
 
 @pytest.mark.parametrize("page", [page for page in PAGES if console_commands(page)], ids=name)
-def test_console_commands_exist_and_those_on_the_examples_run(page, request):
-    run = request.getfixturevalue("shell")
-    shutil.copytree(ROOT / "examples", "examples")
+def test_console_commands_exist_and_those_on_the_examples_run(page, command, request):
     for words in console_commands(page):
         console.check(words)
         on_examples = words[0] == "corevent" and any(word.startswith("examples/") for word in words)
@@ -108,12 +130,11 @@ def test_console_commands_exist_and_those_on_the_examples_run(page, request):
                 request.getfixturevalue("parser")
                 request.getfixturevalue("wordnet")
                 words += ["--spacy-model", "en_core_web_sm"]
-            result = run(*words[1:])
-            assert result.status == 0, (words, result.err)
+            command(words)
 
 
 @pytest.mark.parametrize(
-    "command",
+    "line",
     [
         "corevent extrakt a.txt",
         "corevent extract a.txt --treshold 0.5",
@@ -128,9 +149,9 @@ def test_console_commands_exist_and_those_on_the_examples_run(page, request):
         "absent-program",
     ],
 )
-def test_a_wrong_console_command_is_caught(command):
+def test_a_wrong_console_command_is_caught(line):
     with pytest.raises(Exception):  # noqa: B017 (Each program has its own errors.)
-        console.check(*console.commands(command))
+        console.check(*console.commands(line))
 
 
 @pytest.mark.parametrize("page", PAGES, ids=name)
@@ -147,13 +168,17 @@ def test_relative_links_resolve(page):
 
 @pytest.mark.parametrize(
     ("block", "report"),
-    [("python\nassert x == 2", 'page.md", line 5'), ("bash\nfalse | cat\ntrue", "at line 4")],
+    [
+        ("python\nassert x == 2", 'page.md", line 5'),
+        ("bash\nfalse | cat\ntrue", "false | cat"),
+        ("bash\ncorevent extract absent.txt\ntrue", "no such file"),
+    ],
 )
-def test_a_failing_example_is_caught_and_placed(tmp_path, block, report):
+def test_a_failing_example_is_caught_and_placed(tmp_path, command, block, report):
     (tmp_path / "page.md").write_text(f"```python\nx = 1\n```\n```{block}\n```\n")
-    result = run_examples(tmp_path / "page.md", tmp_path)
-    assert result.returncode == 1
-    assert report in result.stderr
+    with pytest.raises((AssertionError, subprocess.CalledProcessError)) as caught:
+        run_examples(tmp_path / "page.md", command)
+    assert report in "".join(traceback.format_exception(caught.value))
 
 
 def test_a_broken_link_is_caught(tmp_path):
