@@ -99,7 +99,11 @@ def test_ere_reports_only_its_subtypes_and_gives_each_given_span_one():
 
 def test_every_ere_subtype_is_reachable():
     ere = corevent.load(types="ere")
-    reached = {m.type for document in ere.pipe(written.ere_passages()[::3]) for m in document.mentions}
+    passages, reached = written.ere_passages(), set()
+    for subtype in ere.manifest.types["ere"]:
+        about = (each for each in passages if any(m.type == subtype for m in each.mentions))
+        while subtype not in reached and (passage := next(about, None)):
+            reached |= {m.type for m in ere(passage.text).mentions}
     assert reached == set(ere.manifest.types["ere"])
     assert (len(reached), len(ere.manifest.types["maven"])) == (38, 168)
 

@@ -157,6 +157,7 @@ def test_training_resumes_from_a_stored_checkpoint(tmp_path, change):
 def test_a_student_learns_from_stored_labels_without_training_its_teacher_again(tmp_path, monkeypatch):
     # The teacher's name is hashed as it was typed.
     monkeypatch.chdir(FIXTURES / "format1" / "training")
-    steps, learnt = train_on(tmp_path, epochs=150, teacher="encoder", teacher_epochs=160)
-    assert {total for _, total in steps} == {150}
+    monkeypatch.setattr("corevent.systems.neural.training.loop._HEAD_LEARNING_RATE", 6e-3)
+    steps, learnt = train_on(tmp_path, epochs=50, teacher="encoder", teacher_epochs=160)
+    assert {total for _, total in steps} == {50}
     assert sum(learnt) >= 4

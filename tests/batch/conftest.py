@@ -1,17 +1,24 @@
+import shutil
+
 import pytest
 
 from tests.batch.fake import expected, write_corpus
 
 
-@pytest.fixture
-def corpus(tmp_path):
-    return write_corpus(tmp_path / "in.jsonl", 120)
+@pytest.fixture(scope="session")
+def original(tmp_path_factory):
+    return write_corpus(tmp_path_factory.mktemp("corpus") / "in.jsonl", 120)
 
 
 @pytest.fixture
-def whole(corpus, tmp_path_factory):
+def corpus(original, tmp_path):
+    return shutil.copy(original, tmp_path / "in.jsonl")
+
+
+@pytest.fixture(scope="session")
+def whole(original):
     """The output of the corpus."""
-    return expected(corpus, tmp_path_factory.mktemp("expected") / "out.jsonl")
+    return expected(original, original.with_name("out.jsonl"))
 
 
 @pytest.fixture

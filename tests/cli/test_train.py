@@ -28,8 +28,9 @@ def calls(monkeypatch):
 
 def test_a_trained_model_is_one_that_extract_and_info_open(shell):
     pytest.importorskip("torch")
+    corevent.write(corevent.read("brat")[:2], "two/")
     trained = shell(
-        "train", "brat", "-o", "mine", "--epochs", "1", "--dev-share", "0", "--precision", "float32"
+        "train", "two", "-o", "mine", "--epochs", "1", "--dev-share", "0", "--precision", "float32"
     )
     assert (trained.status, trained.out) == (0, "")
     assert trained.err.endswith("corevent extract -m mine INPUT\n")

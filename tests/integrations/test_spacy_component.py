@@ -52,6 +52,7 @@ def test_spans_and_chains_are_the_extractors(nlp, extractor):
 
 def test_the_entry_point_adds_the_component_and_until_then_claims_no_extension():
     script = (
+        "import sys; sys.modules['torch'] = None;"  # spaCy would spend seconds importing it.
         "import spacy; nlp = spacy.blank('en'); assert not spacy.tokens.Span.has_extension('score');"
         f"nlp.add_pipe('corevent'); assert nlp({TEXT!r}).spans['events']"
     )

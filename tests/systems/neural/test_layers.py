@@ -14,7 +14,7 @@ from corevent.systems.neural.heads.arguments.anchors import anchor
 from corevent.systems.neural.heads.relations import graphs
 from corevent.systems.neural.training.tuning import Tuning
 from corevent.text.words import split
-from tests.systems.neural.tiny import QUICK, planned
+from tests.systems.neural.tiny import overfit, planned
 
 
 def story(text, *events, relations):
@@ -61,7 +61,7 @@ def layers(document):
 @pytest.fixture(scope="module")
 def folder(tiny_encoder, tmp_path_factory):
     folder = tmp_path_factory.mktemp("layers") / "model"
-    corevent.train(CORPUS, dev=CORPUS, encoder=tiny_encoder, **QUICK).save(folder)
+    overfit(CORPUS, dev=CORPUS, encoder=tiny_encoder).save(folder)
     return folder
 
 
@@ -88,9 +88,7 @@ def test_a_teacher_passes_them_on_through_raw_text(folder, tiny_encoder):
             "Farmers take part. It fell.", ("take", 0.0, {}), ("fell", 0.0, {}), relations=[("Causes", 0, 1)]
         ),
     ]
-    student = corevent.train(
-        corpus, encoder=tiny_encoder, teacher=folder, teacher_epochs=0, dev_share=0, **QUICK
-    )
+    student = overfit(corpus, encoder=tiny_encoder, teacher=folder, teacher_epochs=0, dev_share=0)
     assert layers(student(CORPUS[0].text)) == layers(CORPUS[0])
 
 

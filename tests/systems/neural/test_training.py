@@ -11,7 +11,7 @@ from corevent.systems.corpus import hold_out
 from corevent.systems.neural import runtime
 from corevent.systems.neural.training import distillation, examples, loop, pretrained
 from corevent.systems.neural.training.network import Network
-from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder, network_for, planned
+from tests.systems.neural.tiny import CORPUS, QUICK, events, make_encoder, network_for, overfit, planned
 
 
 def limitations(corpus):
@@ -47,7 +47,7 @@ def test_training_through_a_teacher_keeps_its_labels_for_the_next_student(tiny_e
     options = {"dev": CORPUS, "encoder": tiny_encoder, "teacher": tiny_encoder, "checkpoints": tmp_path}
     runs = [Notes(), Notes()]
     for notes in runs:
-        student = corevent.train(CORPUS, teacher_epochs=1, progress=notes, **options, **QUICK)
+        student = overfit(CORPUS, teacher_epochs=1, progress=notes, **options)
         assert events(student(CORPUS[0], keep_labels=True)) == events(CORPUS[0])
     first, second = (sum(line.startswith("Epoch") for line in notes.lines) for notes in runs)
     assert first == second + 1
@@ -57,11 +57,11 @@ def test_a_saved_model_teaches_unlabelled_text_the_layers_that_it_has(tiny_encod
     untyped = [
         each.with_mentions(replace(m, type=None, typed=False) for m in each.mentions) for each in CORPUS
     ]
-    corevent.train(untyped, dev=untyped, encoder=tiny_encoder, **QUICK).save(tmp_path / "teacher")
+    overfit(untyped, dev=untyped, encoder=tiny_encoder).save(tmp_path / "teacher")
     raw = CORPUS[4]
     partly = [replace(each.with_mentions(()), annotated=()) if each is raw else each for each in CORPUS]
     options, notes = {"teacher": str(tmp_path / "teacher"), "teacher_epochs": 0, "dev_share": 0}, Notes()
-    student = corevent.train(partly, encoder=tiny_encoder, progress=notes, **options, **QUICK)
+    student = overfit(partly, encoder=tiny_encoder, progress=notes, **options)
     assert {m.text for m in student(raw.text).mentions} == {"fell", "it", "hurt"}
     assert student.manifest.settings["teacher"] == "teacher"
     assert events(student(CORPUS[0].text)) == events(CORPUS[0])
@@ -174,7 +174,7 @@ def test_training_starts_from_what_the_embedded_model_knows():
 
 def test_an_encoder_of_another_architecture_is_exported_too(tmp_path):
     encoder = make_encoder(tmp_path, "distilbert")
-    trained = corevent.train(CORPUS[:2], dev=CORPUS[:2], encoder=encoder, **QUICK)
+    trained = overfit(CORPUS[:2], dev=CORPUS[:2], encoder=encoder)
     assert [events(trained(each)) for each in CORPUS[:2]] == [events(each) for each in CORPUS[:2]]
 
 

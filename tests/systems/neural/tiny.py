@@ -1,15 +1,17 @@
 """A corpus with every layer, and an encoder small enough to learn it in seconds."""
 
 import re
+from unittest.mock import patch
 
 import torch
 import transformers
 from tokenizers import Tokenizer, models, normalizers, pre_tokenizers, processors
 
+import corevent
 from corevent import Document, Mention
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.settings import Settings
-from corevent.systems.neural.training import pretrained
+from corevent.systems.neural.training import loop, pretrained
 from corevent.systems.neural.training.network import Network
 
 A, G, O = "Actual", "Generic", "Other"  # noqa: E741
@@ -41,6 +43,12 @@ CORPUS = [
     marked("The well is deep and it is cold.", id="f"),
 ]
 QUICK = {"epochs": 160, "learning_rate": 3e-3, "device": "cpu"}
+
+
+def overfit(corpus, **options):
+    """Learn a tiny corpus by heart in a third of the steps, by letting the heads learn faster than users' do."""
+    with patch.object(loop, "_HEAD_LEARNING_RATE", 6e-3):
+        return corevent.train(corpus, **QUICK | {"epochs": 50, "learning_rate": 6e-3} | options)
 
 
 def events(document):
