@@ -9,18 +9,22 @@ _SAMPLE = 3000
 # On less, names decide: "José María Aznar met Jacques Chirac" passes for Spanish.
 _LEAST_LATIN_LETTERS = 32
 _LEAST_ENGLISH_PERCENT = 30
+_ONLY_ENGLISH = (" the ", " and ", " that ", " with ", " said ")
 _NOT_LETTERS = re.compile(r"https?://\S+|[@#]\w+|[\W\d_]+")
 _LATIN = re.compile("[A-Za-zÀ-ɏḀ-ỿ]")
 
 
 def is_foreign(text: str) -> bool:
     """Say whether a text is clearly in another language. A short or doubtful one is not."""
-    import pycld2
-
     if len(text) > _SAMPLE:  # Its beginning may be an abstract or a menu.
         text = " ".join(
             text[start : start + _SAMPLE // 3] for start in range(0, len(text), len(text) // 3 + 1)
         )
+    # Most texts are settled here, at a hundredth of the cost. English has three times as many.
+    if 200 * sum(map(text.count, _ONLY_ENGLISH)) > max(len(text), 400):
+        return False
+    import pycld2
+
     words = _NOT_LETTERS.sub(" ", text)
     letters, latin = len(words) - words.count(" "), _LATIN.subn("", words)[1]
     if 4 * latin < letters:
