@@ -32,7 +32,7 @@ class Notes(corevent.Progress):
 
 def test_overfits_every_layer_saves_and_loads(tiny_encoder, tmp_path, capfd):
     capfd.readouterr()
-    trained = corevent.train(CORPUS, dev=CORPUS, encoder=tiny_encoder, **QUICK)
+    trained = overfit(CORPUS, dev=CORPUS, encoder=tiny_encoder)
     assert capfd.readouterr() == ("", "")
     trained.save(tmp_path / "model")
     loaded = corevent.load(tmp_path / "model")
