@@ -2,6 +2,7 @@
 
 import hashlib
 import io
+import re
 import sys
 from collections import Counter
 from collections.abc import Iterable, Iterator
@@ -139,7 +140,7 @@ def _lines(documents: list[Document]) -> bytes:
 def _count(documents: list[Document]) -> dict[str, int]:
     counts: Counter[str] = Counter()
     for document in documents:
-        words = len(document.text.split())
+        words = sum(1 for _ in re.finditer(r"\S+", document.text))  # A list of a book's words is large.
         chains = [mention.chain for mention in document.mentions]
         events = len(set(chains) - {None}) + chains.count(None)
         counts.update(documents=1, words=words, mentions=len(chains), events=events)

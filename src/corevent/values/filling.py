@@ -15,6 +15,7 @@ if TYPE_CHECKING:
 # The embedded model's roles, and their names in ACE, FrameNet and PropBank.
 _TIME = re.compile(r"time(?:[-_ ].*)?|date|when|argm?-tmp", re.IGNORECASE)
 _PLACE = re.compile(r"place|origin|destination|location|where|argm?-loc", re.IGNORECASE)
+_MOST_KNOWN = 4096
 
 
 def with_values(document: Document, *, kept: Container[int] = ()) -> Document:
@@ -48,6 +49,8 @@ class _Resolver:
         elif (key := (name, argument.start, argument.end)) in self._known:
             found = self._known[key]
         else:
+            if len(self._known) >= _MOST_KNOWN:
+                self._known.clear()
             found = self._known[key] = self._places.resolve(*key[1:]) if name == "place" else _count(argument)
         return argument if found is None else replace(argument, **{name: found})
 
