@@ -1,6 +1,6 @@
 """How the time and memory of `corevent link` grow, and what it costs beside extraction.
 
-    python -m benchmarks.linking [--articles 10000 100000] [--sample 500] [-m MODEL]
+    python -m benchmarks.linking [--articles 10000 100000] [--sample 200] [-m MODEL]
 
 A sample of ECB+'s articles is extracted once. Larger collections repeat it with other names, numbers and
 dates, so every article has a story of about ten, and its other words recur in many more: a hard case. Times
@@ -53,7 +53,7 @@ def main() -> None:
         description=__doc__, formatter_class=argparse.RawDescriptionHelpFormatter
     )
     parser.add_argument("--articles", type=int, nargs="+", default=[10_000, 100_000])
-    parser.add_argument("--sample", type=int, default=500)
+    parser.add_argument("--sample", type=int, default=200)
     parser.add_argument("-m", "--model")
     chosen = parser.parse_args()
     sample = split("ecbplus/collection", "train")[: chosen.sample]
@@ -68,9 +68,8 @@ def main() -> None:
         extract = ["extract", "--workers", 1, *(["--model", chosen.model] if chosen.model else [])]
         # The first run of a command may compile its modules.
         start = min(run([{"text": "It exploded."}], *extract)[0] for _ in range(2))
-        extraction = (
-            run(({"id": each.id, "text": each.text} for each in sample), *extract)[0] - start
-        ) / len(sample)
+        texts = ({"id": each.id, "text": each.text} for each in sample)
+        extraction = (run(texts, *extract)[0] - start) / len(sample)
         with target.open() as file:
             records = [json.loads(line, object_hook=_without_words) for line in file]
         start = min(run(records[:1], "link")[0] for _ in range(2))

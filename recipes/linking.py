@@ -2,15 +2,16 @@
 
     python -m recipes.linking [-m MODEL] [-o FILE]
 
-The lexicon comes from Wikinews and the model's embedding table. The pair scores are learnt from ECB+'s
-training set, as the model annotates its gold mentions, and their thresholds are chosen on dev.
+The lexicon comes from Wikinews and the model's encoder. The pair scores are learnt from the training sets of ECB+ and
+of the invented incidents, as the model annotates their gold mentions, and from the model-labelled news articles.
+Their thresholds are chosen on dev.
 """
 
 import argparse
-from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable
 from dataclasses import replace
 from pathlib import Path
+from typing import NamedTuple
 
 import numpy as np
 from scipy.optimize import minimize
@@ -23,88 +24,71 @@ from corevent.collection.neighbours import neighbours
 from corevent.collection.reprints import in_order
 from corevent.collection.resolution import Earlier, chain_pairs, find_stories
 from corevent.collection.stories import Vectors
-from corevent.collection.terms import terms_of
-from corevent.collection.weights import Lexicon, PairScore, Weights, probability, unit
-from corevent.systems.neural.runtime import ENCODER, TOKENIZER
-from corevent.systems.neural.windows import Vocabulary
-from corevent.text.words import split as split_words
-from recipes.data import split
-from recipes.linking_evaluate import annotate, gold_collection, scores
+from corevent.collection.weights import Lexicon, PairScore, Weights, probability
+from corevent.text.sentences import sentence_spans
+from recipes.linking_evaluate import annotate, gold_collection, scores, undated
+from recipes.linking_lexicon import lexicon
+from recipes.news import labelled
 
-# A term in fewer articles than this is as rare as one in none.
-LEAST_ARTICLES = 3
-HIDDEN = 12
+STORY_HIDDEN, EVENT_HIDDEN = 10, 16
+NETWORKS = 3
 STORY_SAMPLES = (0.15, 0.15, 0.2, 0.3, 0.3)
-STORY_THRESHOLDS = (0.2, 0.3, 0.4, 0.5)
-EVENT_THRESHOLDS = (0.25, 0.3, 0.35, 0.4)
+STORY_THRESHOLDS = (0.3, 0.35, 0.4, 0.45)
+EVENT_THRESHOLDS = (0.08, 0.1, 0.12, 0.14)
+
+Examples = Iterable[tuple[np.ndarray, np.ndarray, np.ndarray]]
+"""Features, labels, and the fixed log-odds that linking adds to each pair's score."""
 
 
-def lexicon(texts: list[str], extractor: corevent.Extractor) -> Lexicon:
-    """Count the terms of news, and give those that are not names the vector of their commonest spelling."""
-    articles, inner, capitals, spellings = Counter(), Counter(), Counter(), Counter()
-    for text in texts:
-        # The first line is a headline, whose capitals mean nothing.
-        words = split_words(text.partition("\n")[2] or text)
-        terms = terms_of(words)
-        articles.update(set(terms.tolist()))
-        inside = np.diff(words.sentences, prepend=-1) == 0
-        inner.update(terms[inside].tolist())
-        capitals.update(terms[inside & np.char.isupper(np.array(words.strings, "U1"))].tolist())
-        spellings.update(words.strings)
-    terms = sorted(term for term, count in articles.items() if count >= LEAST_ARTICLES)
-    idf = np.log(len(texts) / np.array([*map(articles.get, terms), LEAST_ARTICLES - 1])) + 0.01
-    capitalised = [*(capitals[term] / (inner[term] + 0.1) for term in terms), 1]
+class Annotated(NamedTuple):
+    """A collection, and the same as the model annotates it."""
 
-    common = [
-        word for word, _ in spellings.most_common() if word.isascii() and word.isalpha() and word.islower()
-    ]
-    spelt = dict(zip(terms_of(split_words(" ".join(common))).tolist()[::-1], common[::-1], strict=True))
-    embedded = np.array([term in spelt for term in terms] + [False])
-    vectors = word_vectors([spelt[term] for term in terms if term in spelt], extractor)
-    rows = np.where(embedded, embedded.cumsum() - 1, -1)
-    return Lexicon(
-        np.int32(terms), np.float32(idf), np.float32(capitalised).round(1), np.int32(rows), vectors
-    )
+    gold: list[corevent.Document]
+    documents: list[corevent.Document]
+
+    def undated(self) -> "Annotated":
+        return Annotated(self.gold, list(map(undated, self.documents)))
 
 
-def word_vectors(words: list[str], extractor: corevent.Extractor) -> np.ndarray:
-    """Average each word's subwords in the encoder's embedding table, and keep the principal components."""
-    from corevent.systems.neural.training import graph
+def story_pairs(chosen: list[tuple[Article, str]], lexicon: Lexicon) -> Examples:
+    """Yield the pairs of articles that linking would compare, and whether each is of one story."""
+    chosen = sorted(chosen, key=lambda both: both[0].day)
+    sample, labels = [own for own, _ in chosen], np.array([story for _, story in chosen])
+    left, right = neighbours(sample, lexicon)
+    # Two made-up articles have lost different names, so they are neither one story nor two.
+    judged = ~(np.char.startswith(labels[left], "not") & np.char.startswith(labels[right], "not"))
+    vectors = Vectors(sample, lexicon)
+    columns = vectors.features(left, right), labels[left] == labels[right], vectors.nearness(left, right)
+    yield tuple(column[judged] for column in columns)
 
-    table = graph.read(extractor.model.files[ENCODER])["embeddings.word_embeddings.weight"]
-    vocabulary = Vocabulary(extractor.model.files[TOKENIZER].decode())
-    windows = (next(vocabulary.windows([word], np.zeros(1, int), 32)) for word in words)
-    vectors = unit(np.array([table[window.ids[1:-1]].mean(0) for window in windows]))
-    vectors -= vectors.mean(0)
-    reduced = vectors @ np.linalg.eigh(vectors.T @ vectors)[1][:, -stored.DIMENSIONS :]
-    return np.int8(np.round(31 * reduced / np.abs(reduced).max(1, keepdims=True)))
 
+def story_examples(news: Annotated, incidents: Annotated, lexicon: Lexicon) -> Examples:
+    """Yield the pairs of collections of many shapes.
 
-def story_examples(
-    gold: list[corevent.Document], lexicon: Lexicon
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
-    """Yield the pairs of articles that linking would compare, and whether each is of one story.
-
-    ECB+'s stories all have about ten articles, so samples of it stand in for collections of smaller ones.
-    Every other sample also gets made-up incidents that are much like its own.
+    ECB+'s stories all have about ten articles, so samples of it stand in for collections of smaller ones, and
+    every other sample gets made-up incidents that are much like its own. A topic alone stands in for a
+    collection that is all on one subject.
     """
-    articles, stories = [article(document, lexicon) for document in gold], [each.story for each in gold]
+    articles, *invented = (
+        [(article(own, lexicon), key.story) for key, own in zip(*each, strict=True)]
+        for each in (news, incidents, incidents.undated())
+    )
     random = np.random.default_rng(0)
     for turn, share in enumerate([1, *STORY_SAMPLES]):
-        chosen = [
-            (own, story) for own, story in zip(articles, stories, strict=True) if random.random() < share
-        ]
+        chosen = [both for both in articles if random.random() < share]
         if turn % 2:
             chosen += [
                 (other_incident(own, random), f"not {story}")
                 for own, story in chosen
                 if random.random() < 0.6
             ]
-        sample, labels = [own for own, _ in chosen], np.array([story for _, story in chosen])
-        left, right = neighbours(sample, lexicon)
-        # Two made-up articles have lost different names, so they are neither one story nor two.
-        judged = ~(np.char.startswith(labels[left], "not") & np.char.startswith(labels[right], "not"))
-        yield Vectors(sample, lexicon).features(left, right)[judged], (labels[left] == labels[right])[judged]
+        yield from story_pairs(chosen, lexicon)
+    for topic in sorted({each.extra["topic"] for each in news.gold}):
+        yield from story_pairs(
+            [both for both in articles if both[1] in (f"{topic}ecb", f"{topic}ecbplus")], lexicon
+        )
+    for chosen in invented:
+        yield from story_pairs(chosen, lexicon)
 
 
 def other_incident(original: Article, random: np.random.Generator) -> Article:
@@ -116,13 +100,11 @@ def other_incident(original: Article, random: np.random.Generator) -> Article:
     return replace(original, entries=np.sort(entries, order="term"))
 
 
-def event_examples(
-    gold: list[corevent.Document], annotated: list[corevent.Document], weights: Weights
-) -> Iterator[tuple[np.ndarray, np.ndarray]]:
+def event_examples(collection: Annotated, weights: Weights) -> Examples:
     """Yield the pairs of chains that linking would score, each with the share of its mentions' pairs that corefer."""
-    articles = [article(document, weights.lexicon) for document in annotated]
+    articles = [article(document, weights.lexicon) for document in collection.documents]
     events = {}
-    for own, key, document in zip(articles, gold, annotated, strict=True):
+    for own, key, document in zip(articles, *collection, strict=True):
         event = {mention.spans: mention.event for mention in key.mentions}
         events[own.key] = [[event[mention.spans] for mention in chain] for chain in document.chains]
     for story in find_stories(in_order(articles), weights, Earlier()):
@@ -132,18 +114,58 @@ def event_examples(
             shares = np.array([[chain.count(name) / len(chain) for name in names] for chain in chains])
             described = Chains(story.articles, weights.lexicon)
             for pairs in chain_pairs(story, described)[1]:
-                yield described.features(pairs), (shares @ shares.T)[pairs.left, pairs.right]
+                yield (
+                    described.features(pairs),
+                    (shares @ shares.T)[pairs.left, pairs.right],
+                    0 * pairs.scores,
+                )
+
+
+def halves(document: corevent.Document) -> list[corevent.Document]:
+    """Deal an article's sentences to two reports. What is blanked out of each keeps its length."""
+    spans = list(sentence_spans(document.text))
+    reports = []
+    for own in (spans[::2], spans[1::2]):
+        text = [" "] * len(document.text)
+        for start, end in own:
+            text[start:end] = document.text[start:end]
+        mentions = [
+            replace(
+                each,
+                event=str(each.chain),
+                text="",
+                arguments=tuple(replace(one, text="") for one in each.arguments),
+            )
+            for each in document.mentions
+            if any(start <= each.start < end for start, end in own)
+        ]
+        reports.append(corevent.Document("".join(text), mentions))
+    return reports
+
+
+def whole_article_examples(documents: list[corevent.Document], lexicon: Lexicon) -> Examples:
+    """Yield the pairs of chains in two halves of each article.
+
+    ECB+ marks a few sentences of an article, mostly on its news. Only whole articles show how often a word for
+    the news is used again, further down, of some other event.
+    """
+    for reports in map(halves, documents):
+        events = np.array([chain[0].event for report in reports for chain in report.chains])
+        chains = Chains([article(report, lexicon) for report in reports], lexicon)
+        members = dict(enumerate(np.split(np.arange(len(events)), chains.bounds[1:2])))
+        for pairs in chains.candidates({(0, 1): 0.9}, members):
+            yield chains.features(pairs), events[pairs.left] == events[pairs.right], 0 * pairs.scores
 
 
 def bare(document: corevent.Document, keep_types: bool) -> corevent.Document:
     """Take away the layers that a user's documents may lack."""
-    lacking = {"arguments": None} | ({} if keep_types else {"type": None, "realis": None})
+    lacking = {"arguments": None, "salience": None} | ({} if keep_types else {"type": None, "realis": None})
     return document.with_mentions(replace(mention, **lacking) for mention in document.mentions)
 
 
-def fit(examples: Iterable[tuple[np.ndarray, np.ndarray]], hidden: int, strength: float) -> PairScore:
+def fit(examples: Examples, hidden: int, strength: float) -> PairScore:
     """Minimise the cross-entropy, plus `strength` times the squares of the weights."""
-    features, labels = map(np.concatenate, zip(*examples, strict=True))
+    features, labels, offsets = map(np.concatenate, zip(*examples, strict=True))
     mean = features.mean(0)
     x, y = np.float32(np.column_stack([features - mean, np.ones(len(features))])), np.float32(labels)
     width = x.shape[1]
@@ -155,7 +177,7 @@ def fit(examples: Iterable[tuple[np.ndarray, np.ndarray]], hidden: int, strength
     def cost(flat: np.ndarray) -> tuple[float, np.ndarray]:
         linear, inner, output = unpack(flat)
         states = np.tanh(x @ inner)
-        logits = x @ linear + states @ output
+        logits = x @ linear + states @ output + offsets
         error = probability(logits) - y
         gradient = [
             error @ x,
@@ -165,23 +187,28 @@ def fit(examples: Iterable[tuple[np.ndarray, np.ndarray]], hidden: int, strength
         loss = (np.logaddexp(0, logits) - y * logits).sum(dtype=float)
         return loss + strength * flat @ flat, np.concatenate(gradient) + 2 * strength * flat
 
-    start = np.random.default_rng(0).normal(0, 0.1, width * (hidden + 1) + hidden)
-    linear, inner, output = unpack(
-        minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 120}).x
-    )
+    networks = []
+    for seed in range(NETWORKS):
+        start = np.random.default_rng(seed).normal(0, 0.1, width * (hidden + 1) + hidden)
+        networks.append(
+            unpack(minimize(cost, start, jac=True, method="L-BFGS-B", options={"maxiter": 120}).x)
+        )
+    # The mean of several networks' log-odds is one wider network.
+    linears, inners, outputs = zip(*networks, strict=True)
+    linear, inner = np.mean(linears, 0), np.hstack(inners)
     linear[-1] -= mean @ linear[:-1]
     inner[-1] -= mean @ inner[:-1]
-    return PairScore(linear, inner, output, 0.5)
+    return PairScore(linear, inner, np.concatenate(outputs) / NETWORKS, 0.5)
 
 
-def fit_events(
-    gold: list[corevent.Document], annotated: list[corevent.Document], weights: Weights
-) -> PairScore:
-    """Learn from the documents as annotated, and from a share of them again with fewer layers."""
-    examples = list(event_examples(gold, annotated, weights))
-    plain = [bare(document, keep_types=int(document.extra["topic"]) % 2 == 0) for document in annotated]
-    examples += [(x[::2], y[::2]) for x, y in event_examples(gold, plain, weights)]
-    return fit(examples, HIDDEN, 5.0)
+def all_event_examples(news: Annotated, incidents: Annotated, weights: Weights) -> Examples:
+    """Yield the pairs of the documents as annotated, and a share of them again with fewer layers."""
+    yield from event_examples(news, weights)
+    yield from event_examples(incidents, weights)
+    yield from whole_article_examples(labelled("train"), weights.lexicon)
+    plain = [bare(each, keep_types=int(each.extra["topic"]) % 3 == 0) for each in news.documents]
+    for poorer in (Annotated(news.gold, plain), incidents.undated()):
+        yield from (tuple(column[::3] for column in columns) for columns in event_examples(poorer, weights))
 
 
 def tuned(weights: Weights, part: str, thresholds: tuple[float, ...], merit) -> Weights:
@@ -199,22 +226,30 @@ def tuned(weights: Weights, part: str, thresholds: tuple[float, ...], merit) -> 
     return tried[int(np.argmax(merits))]
 
 
-def learn(words: Lexicon, train: list[corevent.Document], dev: list[corevent.Document]) -> Weights:
-    """Fit and tune both pair scores, given ECB+'s training and dev documents as a model annotates them."""
-    gold, key = gold_collection("ecbplus", "train"), gold_collection("ecbplus", "dev")
-    stories = fit(story_examples(gold, words), 6, 1.0)
-    texts = [document.with_mentions(()) for document in key]
+def learn(words: Lexicon, news: Annotated, incidents: Annotated, dev: Annotated) -> Weights:
+    """Fit both pair scores, and tune them on ECB+'s dev set."""
+    stories = fit(story_examples(news, incidents, words), STORY_HIDDEN, 1.0)
+    texts = [document.with_mentions(()) for document in dev.gold]
 
     def story_score(weights: Weights) -> float:
-        return scores(key, texts, weights)["stories"]
+        return scores(dev.gold, texts, weights)["stories"]
 
     def event_score(weights: Weights) -> float:
-        found = scores(key, dev, weights)
+        found = scores(*dev, weights)
         return (found["conll"] + found["conll without singletons"]) / 2
 
     weights = tuned(Weights(words, stories, stories), "stories", STORY_THRESHOLDS, story_score)
-    return tuned(
-        replace(weights, events=fit_events(gold, train, weights)), "events", EVENT_THRESHOLDS, event_score
+    events = fit(all_event_examples(news, incidents, weights), EVENT_HIDDEN, 5.0)
+    return tuned(replace(weights, events=events), "events", EVENT_THRESHOLDS, event_score)
+
+
+def in_both_inventories(extractor: corevent.Extractor, gold: list[corevent.Document]) -> Annotated:
+    """Give half the stories `news` types, as `corevent report` does, and the others the model's default ones."""
+    stories = sorted({each.story for each in gold})
+    halves = [[each for each in gold if stories.index(each.story) % 2 == half] for half in (0, 1)]
+    types = "news" if "news" in extractor.manifest.types else None
+    return Annotated(
+        halves[0] + halves[1], annotate(extractor, halves[0]) + annotate(extractor, halves[1], types=types)
     )
 
 
@@ -226,9 +261,11 @@ def main() -> None:
     parser.add_argument("-o", "--output", type=Path, default=stored.FILE)
     chosen = parser.parse_args()
     extractor = corevent.load(chosen.model)
-    words = lexicon([document.text for document in split("wikinews", "train")], extractor)
-    annotated = (annotate(extractor, gold_collection("ecbplus", name)) for name in ("train", "dev"))
-    learn(words, *annotated).save(chosen.output)
+    news, incidents = (
+        in_both_inventories(extractor, gold_collection(name, "train")) for name in ("ecbplus", "incidents")
+    )
+    dev = gold_collection("ecbplus", "dev")
+    learn(lexicon(extractor), news, incidents, Annotated(dev, annotate(extractor, dev))).save(chosen.output)
 
 
 if __name__ == "__main__":

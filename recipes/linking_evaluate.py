@@ -1,6 +1,6 @@
-"""Score `corevent link` on ECB+ and WEC. No story or topic is given.
+"""Score `corevent link` on ECB+, WEC or invented incidents. No story or topic is given.
 
-python -m recipes.linking_evaluate [--split dev|test] [-m MODEL] [--corpus ecbplus|wec]
+python -m recipes.linking_evaluate [--split dev|test] [-m MODEL] [--corpus ecbplus|incidents|wec] [--types news]
 """
 
 import argparse
@@ -12,6 +12,7 @@ from corevent.collection.weights import Weights
 from corevent.scoring.alignment import align
 from corevent.scoring.cross_document import cross_document
 from corevent.scoring.settings import Settings
+from recipes import incidents
 from recipes.data import split
 
 
@@ -19,23 +20,36 @@ def gold_collection(corpus: str, name: str) -> list[corevent.Document]:
     """Read a split with its stories: ECB+'s subtopics, or for WEC the one event that each paragraph marks."""
     if corpus == "wec":
         return [replace(document, story=document.mentions[0].event) for document in split("wec", name)]
+    if corpus == "incidents":
+        return incidents.collection(name)
     return [
         replace(document, story=document.extra["subtopic"]) for document in split("ecbplus/collection", name)
     ]
 
 
 def annotate(
-    extractor: corevent.Extractor, gold: list[corevent.Document], keep_mentions: bool = True
+    extractor: corevent.Extractor,
+    gold: list[corevent.Document],
+    keep_mentions: bool = True,
+    types: str | None = None,
 ) -> list[corevent.Document]:
-    """Extract as `corevent report` does, from documents that keep nothing of gold but their mentions' spans."""
+    """Extract from documents that keep nothing of gold but their mentions' spans."""
     blind = [
         replace(
             each, story=None, mentions=[replace(mention, chain=None, event=None) for mention in each.mentions]
         )
         for each in gold
     ]
-    types = "news" if "news" in extractor.manifest.types else None
     return list(extractor.pipe(blind, keep_mentions=keep_mentions, types=types))
+
+
+def undated(document: corevent.Document) -> corevent.Document:
+    """Take away a document's date, and the values of times that were read from it."""
+    mentions = [
+        replace(each, arguments=each.arguments and tuple(replace(own, value=None) for own in each.arguments))
+        for each in document.mentions
+    ]
+    return replace(document, mentions=mentions, date=None)
 
 
 def scores(
@@ -59,14 +73,19 @@ def main() -> None:
     )
     parser.add_argument("--split", choices=["dev", "test"], default="dev")
     parser.add_argument("-m", "--model", help="default: the embedded model")
-    parser.add_argument("--corpus", choices=["ecbplus", "wec"], default="ecbplus")
+    parser.add_argument("--corpus", choices=["ecbplus", "incidents", "wec"], default="ecbplus")
+    parser.add_argument("--types", help="default: the model's first inventory")
     chosen = parser.parse_args()
     extractor, gold = corevent.load(chosen.model), gold_collection(chosen.corpus, chosen.split)
+    cases = {"gold": annotate(extractor, gold, types=chosen.types)}
+    # The other corpora leave most events unmarked, so they cannot judge predicted mentions.
+    if chosen.corpus == "ecbplus":
+        cases["predicted"] = annotate(extractor, gold, keep_mentions=False, types=chosen.types)
+    if chosen.corpus == "incidents":
+        cases["gold, undated"] = list(map(undated, cases["gold"]))
     print("| mentions | CoNLL | without singletons | LEA | stories, B³ |\n|---|--:|--:|--:|--:|")
-    # WEC marks one phrase of a paragraph, so it cannot judge predicted mentions.
-    for name in ("gold", "predicted") if chosen.corpus == "ecbplus" else ("gold",):
-        found = scores(gold, annotate(extractor, gold, keep_mentions=name == "gold"))
-        print(f"| {name} |", " | ".join(f"{value:.1f}" for value in found.values()), "|", flush=True)
+    for name, documents in cases.items():
+        print(f"| {name} |", " | ".join(f"{value:.1f}" for value in scores(gold, documents).values()), "|")
 
 
 if __name__ == "__main__":

@@ -5,7 +5,7 @@ from dataclasses import replace
 import pytest
 
 import corevent
-from recipes import embedded, labelling, news_mixture
+from recipes import embedded, incidents, labelling, linking, linking_lexicon, news, news_mixture
 from recipes.stages import stage
 from tests.systems.neural.tiny import CORPUS, make_encoder
 
@@ -51,3 +51,21 @@ def test_an_answer_becomes_offsets_and_its_faults_are_named(monkeypatch):
         ((23, 27), 0, []),
     ]
     assert faults == ["a: 2 Other A; L Gao: the sentence has no 'Gao'"]
+
+
+def test_the_linkers_recipe_gives_weights_that_link(shared, monkeypatch):
+    few = linking_lexicon.split("wikinews", "train")[:12]
+    monkeypatch.setattr(linking_lexicon, "split", lambda *_: few)
+    monkeypatch.setattr(linking_lexicon, "USES", 1)
+    monkeypatch.setattr(linking, "labelled", lambda name: news.labelled("dev")[:2])
+    monkeypatch.setattr(linking, "NETWORKS", 1)
+    extractor, gold = corevent.load(), linking.gold_collection("ecbplus", "dev")
+    ecb, invented = (
+        linking.in_both_inventories(extractor, each)
+        for each in (
+            [each for each in gold if each.story.endswith("ecb")][::12],
+            incidents.collection("train")[:16],
+        )
+    )
+    weights = linking.learn(linking_lexicon.lexicon(extractor), ecb, invented, invented)
+    assert linking.scores(*invented, weights)["conll"] > 70

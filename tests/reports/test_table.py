@@ -5,8 +5,8 @@ from hypothesis import given
 from hypothesis import strategies as st
 
 from corevent import Document, Mention
+from corevent.collection.extents import period
 from corevent.collection.table import COLUMNS, tabulate
-from corevent.collection.table.setting import period
 from tests.reports.samples import FIRST, NEWS, SECOND, article
 
 

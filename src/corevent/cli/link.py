@@ -1,16 +1,19 @@
 """`corevent link`."""
 
 import json
+import marshal
 import zlib
 from collections import Counter, defaultdict
 from collections.abc import Iterator
 from pathlib import Path
-from typing import Annotated, Any
+from tempfile import SpooledTemporaryFile
+from typing import IO, Annotated, Any
 
 import typer
 
 from corevent import formats
 from corevent.cli import arguments
+from corevent.cli.memory import without_collection
 from corevent.cli.reporting import messages
 from corevent.collection.linking import find_links, with_links
 from corevent.collection.resolution import Links
@@ -19,6 +22,9 @@ from corevent.display.wording import counted
 from corevent.document import Document
 from corevent.errors import CoreventError, InputError, warn
 from corevent.formats import jsonl
+
+# Beyond this, the waiting documents go to a temporary file.
+_HELD_BYTES = 64 << 20
 
 
 @arguments.reading_flags
@@ -53,32 +59,36 @@ def link(
     formats.check_target(target, format=target_format, inputs=records.files)
     if index and Path(index).expanduser().resolve() == Path(target).expanduser().resolve():
         raise CoreventError(f"{index}: the output would replace the index. Give them different names.")
-    # The ids are known only when all is read, and a pipe cannot be read twice, so the documents wait compressed.
-    waiting: list[bytes] = []
 
-    def read() -> Iterator[Document]:
-        mentions = 0
-        for record in records:
+    def read(waiting: IO[bytes]) -> Iterator[Document]:
+        count = mentions = 0
+        for count, record in enumerate(records, 1):
             if isinstance(record, InputError):
                 raise record
-            waiting.append(zlib.compress(jsonl.to_line(record).encode(errors="backslashreplace"), 1))
+            marshal.dump(zlib.compress(jsonl.to_line(record).encode(errors="backslashreplace"), 1), waiting)
             mentions += len(record.mentions)
-            progress.update("Reading", records.share, counted(len(waiting), "document"))
+            progress.update("Reading", records.share, counted(count, "document"))
             yield record
-        if waiting and not mentions:
+        if count and not mentions:
             warn(
                 "the documents have no mentions, so they get stories only. For events, run `corevent extract` first."
             )
-        progress.update("Linking", None, counted(len(waiting), "document"))
+        progress.update("Linking", None, counted(count, "document"))
 
-    def linked() -> Iterator[Document]:
-        for count, (line, own) in enumerate(zip(waiting, links, strict=True), 1):
-            progress.update("Writing", count / len(waiting), counted(count, "document"))
-            yield with_links(jsonl.from_record(json.loads(zlib.decompress(line))), own)
+    def linked(waiting: IO[bytes]) -> Iterator[Document]:
+        waiting.seek(0)
+        for count, own in enumerate(links, 1):
+            progress.update("Writing", count / len(links), counted(count, "document"))
+            yield with_links(jsonl.from_record(json.loads(zlib.decompress(marshal.load(waiting)))), own)
 
-    with ConsoleProgress(messages(quiet or target == "-")) as progress:
-        links = find_links(read(), index=index)
-        formats.write(linked(), target, format=target_format)
+    # The ids are known only when all is read, and a pipe cannot be read twice, so the documents wait compressed.
+    with (
+        without_collection(),
+        ConsoleProgress(messages(quiet or target == "-")) as progress,
+        SpooledTemporaryFile(_HELD_BYTES) as held,
+    ):
+        links = find_links(read(held), index=index)
+        formats.write(linked(held), target, format=target_format)
     progress.note(f"Wrote {counted(len(links), 'document')} to {target}: {_summary(links)}")
 
 

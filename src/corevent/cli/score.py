@@ -1,9 +1,7 @@
 """`corevent score` and `corevent compare`."""
 
-import gc
 import json
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Sequence
 from functools import partial
 from pathlib import Path
 from typing import Annotated, Any
@@ -13,6 +11,7 @@ import typer
 from corevent import formats, scoring
 from corevent.cli.arguments import Quiet, SourceFormat, reading_flags
 from corevent.cli.flags import with_flags
+from corevent.cli.memory import without_collection
 from corevent.cli.reporting import messages, results
 from corevent.display.safe import one_line
 from corevent.display.scores import show_comparison, show_scores
@@ -39,19 +38,9 @@ WhiteList = Annotated[
 ]
 
 
-@contextmanager
-def _without_collection() -> Iterator[None]:
-    """Scoring makes many small objects and no cycles, so looking for cycles only costs time."""
-    gc.disable()
-    try:
-        yield
-    finally:
-        gc.enable()
-
-
 @reading_flags
 @with_flags("options", "Scoring", score=Settings)
-@_without_collection()
+@without_collection()
 def score(
     gold: Gold,
     predicted: Annotated[

@@ -11,16 +11,19 @@ from typing import Any, NamedTuple
 import numpy as np
 from numpy.typing import NDArray
 
+from corevent.collection.attachment import settings
+from corevent.collection.extents import period
 from corevent.collection.terms import analyse
 from corevent.collection.weights import Floats, Lexicon
-from corevent.document import Chain, Document, Span, label_key
+from corevent.document import Argument, Chain, Document, Span, label_key
 from corevent.values.gazetteer import DEMONYM
 from corevent.values.toponyms import toponyms
 
 LEAD_WORDS = 70
 """News says what happened, where and when within so many words."""
 
-NAME, NUMBER, LEAD, PLACE = (1 << bit for bit in range(4))
+NAME, NUMBER, LEAD, PLACE, DAY = (1 << bit for bit in range(5))
+"""A DAY is no word, but the ordinal of a day that the text gives for some event."""
 ENTRY = np.dtype([("term", "<i4"), ("count", "u1"), ("flags", "u1")])
 
 
@@ -33,6 +36,7 @@ class ChainFacts(NamedTuple):
     arguments: list[tuple[str, int, int]]
     times: list[str]
     places: list[tuple[str, str, float, float]]
+    salience: float = 0
 
 
 @dataclass(frozen=True, slots=True)
@@ -52,12 +56,13 @@ class Article:
 
 def article(document: Document, lexicon: Lexicon) -> Article:
     """Reduce a document. Its key depends on its id, date and text, and on where its chains are."""
-    chains = list(map(_facts, document.chains))
+    kept = settings(document)
+    chains = [_facts(chain, kept) for chain in document.chains]
     identity = json.dumps([document.id, document.date, document.text, [chain.triggers for chain in chains]])
     key = base64.b32encode(hashlib.sha256(identity.encode()).digest())[:11].decode().lower()
     day = date.fromisoformat(document.date).toordinal() if document.date else 0
     packed = zlib.compress(json.dumps([document.text, chains]).encode(), 1)
-    return Article(key, day, _entries(document.text, lexicon), packed)
+    return Article(key, day, _entries(document.text, kept, lexicon), packed)
 
 
 def term_weights(entries: NDArray[Any], lexicon: Lexicon) -> Floats:
@@ -65,29 +70,44 @@ def term_weights(entries: NDArray[Any], lexicon: Lexicon) -> Floats:
     return (1 + np.log(entries["count"], dtype=np.float32)) * lexicon.idf[lexicon.rows(entries["term"])]
 
 
-def _entries(written: str, lexicon: Lexicon) -> NDArray[Any]:
+def _entries(written: str, kept: dict[Span, list[Argument]], lexicon: Lexicon) -> NDArray[Any]:
     text = analyse(written, lexicon)
     flags = (NAME * text.names + NUMBER * text.numbers).astype(np.uint8)
     flags[:LEAD_WORDS] |= LEAD
-    for name in toponyms(written, 0, int(text.ends[:LEAD_WORDS].max(initial=0))):
+    lead_end = int(text.ends[:LEAD_WORDS].max(initial=0))
+    for name in toponyms(written, 0, lead_end):
         if name.entries[0].usage != DEMONYM:
             flags[text.starts.searchsorted(name.start) : text.starts.searchsorted(name.end)] |= PLACE
-    terms, places, counts = np.unique(text.terms, return_inverse=True, return_counts=True)
+    times = {(each.start, period(each.value)) for own in kept.values() for each in own if each.value}
+    days = [
+        (when.first.toordinal(), DAY | LEAD * (start < lead_end))
+        for start, when in times
+        if when and when.first == when.last
+    ]
+    ordinals, marks = np.array(days, np.int32).reshape(-1, 2).T
+    flags = np.append(flags, marks.astype(np.uint8))
+    terms, places, counts = np.unique(
+        np.append(text.terms, ordinals), return_inverse=True, return_counts=True
+    )
     entries = np.zeros(len(terms), ENTRY)
     entries["term"], entries["count"] = terms, counts.clip(max=255)
     np.bitwise_or.at(entries["flags"], places, flags)
     return entries
 
 
-def _facts(chain: Chain) -> ChainFacts:
+def _facts(chain: Chain, kept: dict[Span, list[Argument]]) -> ChainFacts:
     arguments = [argument for mention in chain.mentions for argument in mention.arguments or ()]
-    places = [argument.place for argument in arguments if argument.place and argument.role == "Place"]
+    setting = [
+        argument for mention in chain.mentions for argument in kept.get((mention.start, mention.end), ())
+    ]
+    places = [argument.place for argument in setting if argument.place]
     labelled = chain.mentions[0] if len(chain) == 1 else chain
     return ChainFacts(
         [span for mention in chain.mentions for span in mention.spans],
         label_key(labelled.type or ""),
         label_key(labelled.realis or ""),
         [(argument.role, argument.start, argument.end) for argument in arguments],
-        [argument.value for argument in arguments if argument.value],
+        [argument.value for argument in setting if argument.value],
         [(place.name, place.country, place.latitude, place.longitude) for place in places],
+        round(labelled.salience or 0, 2),
     )

@@ -1,15 +1,15 @@
 """Whether two chains agree on when and where."""
 
+import math
 from collections.abc import Sequence
-from contextlib import suppress
-from datetime import date
-from functools import lru_cache
 
 import numpy as np
 
 from corevent.collection.articles import ChainFacts
+from corevent.collection.extents import encloses, first_told, level, period, spans
 from corevent.collection.weights import Flags, Floats, Integers
-from corevent.values.gazetteer import COUNTRY, TOWN, key_of, look_up
+from corevent.document import Place
+from corevent.values.gazetteer import COUNTRY, TOWN
 
 # Reports from two time zones name two days.
 _SLACK_DAYS = 1
@@ -27,19 +27,19 @@ class Circumstances:
         self, chains: Sequence[ChainFacts], sentences: Integers, idf: Floats, published: Integers
     ) -> None:
         """The arrays give each chain's first sentence, the IDF of its trigger, and the day of its document."""
-        spans = [_days(chain.times) for chain in chains]
-        self._own = np.array(spans, np.int64).reshape(-1, 2)
+        days = [_days(chain.times) for chain in chains]
+        self._own = np.array(days, np.int64).reshape(-1, 2)
         self._published = published
         # In "a bomb exploded on Tuesday, killing 12", the day is the deaths' too. That of "said" is only the report's.
         lenders = np.flatnonzero((self._own[:, 0] > 0) & (idf > _COMMON_IDF))[::-1]
-        stated = {int(sentences[chain]): spans[chain] for chain in lenders}
+        stated = {int(sentences[chain]): days[chain] for chain in lenders}
         lent = np.array([stated.get(sentence, (0, 0)) for sentence in sentences.tolist()]).reshape(-1, 2)
         self._nearby = np.where(self._own > 0, self._own, lent)
         self._over_by = published * np.array([chain.realis in ("actual", "") for chain in chains], bool)
-        sites = [min((_site(*place) for place in chain.places), default=None) for chain in chains]
+        sites = [_site(chain.places) for chain in chains]
         self._countries = np.array([site[1] if site else "" for site in sites], "U2")
         self._reach = np.array([site[0] if site else _ANYWHERE for site in sites])
-        self._points = np.array([site[2] if site else (0, 0, 0) for site in sites]).reshape(-1, 3)
+        self._points = _EARTH * np.array([site[2] if site else (0, 0, 0) for site in sites]).reshape(-1, 3)
 
     def times(self, left: Integers, right: Integers, *, nearby: bool = False) -> tuple[Flags, Flags]:
         """Say which pairs agree in time, and which conflict. With `nearby`, a sentence's time is all its chains'."""
@@ -69,25 +69,19 @@ class Circumstances:
 
 
 def _days(values: list[str]) -> tuple[int, int]:
-    """Give the first and last day of the time that a chain names most often, and then most exactly."""
-    spans = [span for span in map(_span, values) if span]
-    return min(spans, key=lambda span: (-spans.count(span), span[1] - span[0]), default=(0, 0))
+    """Give the first and last day of a chain's time."""
+    periods = list(filter(None, map(period, values)))
+    if not periods:
+        return 0, 0
+    _, first, last = first_told(periods, spans)
+    return first.toordinal(), last.toordinal()
 
 
-@lru_cache(maxsize=4096)
-def _span(value: str) -> tuple[int, int] | None:
-    """Read an ISO 8601 year, month, week or day. A corpus may have other values, which settle nothing here."""
-    ending, length = {4: ("-01-01", 365), 7: ("-01", 30), 8: ("-1", 6)}.get(len(value), ("", 0))
-    with suppress(ValueError):
-        first = date.fromisoformat(value[:10] + ending).toordinal()
-        return first, first + length
-    return None
-
-
-@lru_cache(maxsize=4096)
-def _site(name: str, country: str, latitude: float, longitude: float) -> tuple[float, str, tuple[float, ...]]:
-    """Give a place's reach, its country, and its point in space."""
-    level = next((each.level for each in look_up(key_of(name)) if abs(each.latitude - latitude) < 0.02), TOWN)
-    north, east = np.radians([latitude, longitude])
-    point = _EARTH * np.array([np.cos(north) * np.cos(east), np.cos(north) * np.sin(east), np.sin(north)])
-    return {COUNTRY: _ANYWHERE, TOWN: _TOWN}.get(level, _AREA), country, tuple(point.tolist())
+def _site(places: list[tuple[str, str, float, float]]) -> tuple[float, str, tuple[float, ...]] | None:
+    """Give the reach of a chain's place, its country, and its point in space."""
+    if not places:
+        return None
+    place = first_told([Place(*each) for each in places], encloses)
+    north, east = math.radians(place.latitude), math.radians(place.longitude)
+    point = math.cos(north) * math.cos(east), math.cos(north) * math.sin(east), math.sin(north)
+    return {COUNTRY: _ANYWHERE, TOWN: _TOWN}.get(level(place), _AREA), place.country, point

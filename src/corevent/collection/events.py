@@ -12,13 +12,13 @@ from corevent.collection.circumstances import Circumstances
 from corevent.collection.terms import TERMS, Text, analyse, bags, dots, filled
 from corevent.collection.weights import Flags, Floats, Integers, Lexicon, PairScore, probability, unit
 
-_LEAST_TRIGGER_COSINE = 0.25
+_LEAST_TRIGGER_COSINE = 0.15
 _WINDOW = 4
 _WORDING = 6
 _LONGEST_SENTENCE = 60
 _PAIRS_AT_ONCE = 50_000
-# In a book, a chain is compared with only so many of another document's: those whose triggers are most like its own.
-_RIVALS = 32
+# A chain is compared with only so many of another document's: those whose triggers and sentences are most like its own.
+_RIVALS = 5
 _ROLES = (("Agent",), ("Patient", "Recipient"), ("Place", "Origin", "Destination"), ("Time",))
 # The corpora that may be learnt from have no dates and few near-identical incidents, so these are fixed.
 _OTHER_TIME_NEARBY, _OTHER_PLACE, _VETO = -2.5, -3.0, -0.5
@@ -53,10 +53,17 @@ class Chains:
             self._bags(*before),
             self._bags(*after),
             self._bags(*map(np.concatenate, zip(before, after, strict=True))),
-            *map(self._arguments, (*_ROLES, None)),
+            *map(self._arguments, _ROLES),
+            self._arguments(None, text.numbers),
+            self._arguments(None),
         ]
         self._meaning = _embed(self._triggers, lexicon)
         self._topic = _embed(self._context, lexicon)
+        triggers = _narrow(self._triggers)[1]
+        # What one document chains, such as "Oscars" and "Academy Awards", are synonyms in all the story.
+        self._synonyms = _unit_rows(triggers @ _unit_rows(triggers.T @ triggers))
+        self._usage = unit(triggers @ unit(triggers.T @ _embed(self._parts[4] + self._parts[-1], lexicon)))
+        self._salience = np.array([chain.salience for chain in self.facts], np.float32)
         self._types = _numbered([chain.type for chain in self.facts])
         self._realis = _numbered([chain.realis for chain in self.facts])
 
@@ -89,10 +96,8 @@ class Chains:
             for start in range(0, len(members[a]), 256):
                 rows, columns = members[a][start : start + 256], members[b]
                 cosines = self._meaning[rows] @ self._meaning[columns].T
-                types = self._types[rows, None]
-                kept = (cosines >= _LEAST_TRIGGER_COSINE) | ((types == self._types[columns]) & (types > 0))
-                if len(columns) > 8 * _RIVALS:
-                    kept &= np.argsort(np.argsort(-cosines, kind="stable")) < _RIVALS
+                likeness = cosines + self._topic[rows] @ self._topic[columns].T
+                kept = (cosines >= _LEAST_TRIGGER_COSINE) & _best(likeness) & _best(likeness.T).T
                 left, right = np.nonzero(kept & (rows[:, None] < columns) if a == b else kept)
                 batch.append((rows[left], columns[right], np.full(len(left), alike, np.float32)))
                 size += len(left)
@@ -105,11 +110,13 @@ class Chains:
     def features(self, pairs: Pairs) -> Floats:
         """Describe pairs of chains. What either chain lacks, such as arguments or a type, gives zeros."""
         left, right, same_story = pairs
-        meaning, topic = (
-            np.einsum("ij,ij->i", own[left], own[right]) for own in (self._meaning, self._topic)
+        meaning, topic, usage = (
+            np.einsum("ij,ij->i", own[left], own[right]) for own in (self._meaning, self._topic, self._usage)
         )
-        stems, context = (dots(own, left, own, right) for own in (self._triggers, self._context))
-        columns = [meaning, stems, stems > 0, np.sqrt(context), topic, same_story]
+        stems, synonyms, context = (
+            dots(own, left, own, right) for own in (self._triggers, self._synonyms, self._context)
+        )
+        columns = [meaning, stems, stems > 0, np.sqrt(context), topic, same_story, usage, np.sqrt(synonyms)]
         columns.append(self.article[left] == self.article[right])
         affinity = meaning.clip(0) * (0.2 + context)
         for part in self._parts:
@@ -119,6 +126,9 @@ class Chains:
         for labels in (self._types, self._realis):
             both, same = (labels[left] > 0) & (labels[right] > 0), labels[left] == labels[right]
             columns += [both & same, both & ~same]
+        # Two reports of a story mostly lead with one event.
+        salience = np.minimum(self._salience[left], self._salience[right])
+        columns += [salience * meaning, salience * same_story * (self._types[left] == self._types[right])]
         columns += [*self.circumstances.times(left, right), *self.circumstances.places(left, right)]
         # A document says "said" many times, and at most one of them is the other document's.
         behind = self._behind(affinity, left, right), self._behind(affinity, right, left)
@@ -127,7 +137,7 @@ class Chains:
         return np.hstack([np.stack(columns, axis=1, dtype=np.float32), np.minimum(*own), np.maximum(*own)])
 
     def same_event(self, pairs: Pairs, score: PairScore) -> Pairs:
-        """Give each pair the probability that it is one event. Two different days vote against, with less than 0."""
+        """Score each pair by how likely it is to be one event. Two different days vote against, with less than 0."""
         left, right, _ = pairs
         logits = score.logits(self.features(pairs))
         doubtful = self.circumstances.times(left, right, nearby=True)[1]
@@ -138,7 +148,8 @@ class Chains:
         logits[vague[dots(self._context, left[vague], self._context, right[vague]) < _VAGUE_CONTEXT]] += (
             _VAGUE
         )
-        scores = probability(logits)
+        # Squared, a few sure pairs count for more in a cluster's average than many lukewarm ones.
+        scores = probability(logits) ** 2
         scores[self.circumstances.times(left, right)[1]] = _VETO
         scores[doubtful & self.circumstances.days_apart(left, right)] = _VETO
         return Pairs(left.astype(np.int32), right.astype(np.int32), scores)
@@ -169,6 +180,9 @@ class Chains:
             self._position < LEAD_WORDS,
             np.log(mentions.clip(max=8)),
             lengths > 1,
+            self._salience,
+            # Where a text has few chains, somebody chose them, and they are more often on its story.
+            (5 * np.diff(self.bounds) / np.diff(word_bounds).clip(1)).clip(max=1)[self.article],
             np.log(count(words, own, own + 1).clip(1, 12)) / 2,
             np.log(count(np.sort(own), own, own + 1).clip(max=4)),
             count(np.unique(words), terms * articles, (terms + 1) * articles) / (articles + 1),
@@ -183,9 +197,9 @@ class Chains:
         first = first.clip(max=len(self._text.terms) - 1)
         return owners, first, np.maximum(first, self._text.starts.searchsorted(ends + self._offsets[owners]))
 
-    def _arguments(self, roles: tuple[str, ...] | None) -> csr_array:
+    def _arguments(self, roles: tuple[str, ...] | None, only: Flags | None = None) -> csr_array:
         spans = [[own[1:] for own in chain.arguments if not roles or own[0] in roles] for chain in self.facts]
-        return self._bags(*self._words(spans))
+        return self._bags(*self._words(spans), only)
 
     def _bags(
         self, owners: Integers, first: Integers, stop: Integers, only: Flags | None = None
@@ -210,9 +224,26 @@ def _joined(texts: Sequence[Text], offsets: Integers) -> Text:
     return Text(**{name: np.concatenate([own[name] for own in moved]) for name in moved[0]})
 
 
-def _embed(weighted: csr_array, lexicon: Lexicon) -> Floats:
+def _best(likeness: Floats) -> Flags:
+    """Mark the highest few of each row. Ties go to the earlier."""
+    if likeness.shape[1] <= _RIVALS:
+        return np.ones(likeness.shape, bool)
+    ranked = likeness - 1e-6 * np.arange(likeness.shape[1])
+    return ranked >= np.partition(ranked, -_RIVALS)[:, -_RIVALS, None]
+
+
+def _narrow(weighted: csr_array) -> tuple[Integers, csr_array]:
+    """List the terms that some row has, and keep only their columns."""
     terms, columns = np.unique(weighted.indices, return_inverse=True)
-    narrow = csr_array((weighted.data, columns, weighted.indptr), (weighted.shape[0], len(terms)))
+    return terms, csr_array((weighted.data, columns, weighted.indptr), (weighted.shape[0], len(terms)))
+
+
+def _unit_rows(matrix: csr_array) -> csr_array:
+    return csr_array(matrix.multiply(1 / np.sqrt((matrix * matrix).sum(axis=1)).clip(1e-9)[:, None]))
+
+
+def _embed(weighted: csr_array, lexicon: Lexicon) -> Floats:
+    terms, narrow = _narrow(weighted)
     return unit(narrow @ lexicon.embed(terms))
 
 

@@ -77,10 +77,7 @@ def find_stories(articles: list[Article], weights: Weights, earlier: Earlier) ->
     distinct = np.unique(np.array(sources, np.int64))
     if len(distinct) < len(articles):
         left, right = (distinct[side] for side in neighbours([articles[each] for each in distinct], lexicon))
-    days = np.array([article.day for article in articles], np.int64)
-    features = Vectors(articles, lexicon).features(left, right)
-    pairs = Pairs(left, right, same_story(features, (days[left], days[right]), weights.stories))
-    del features
+    pairs = Pairs(left, right, same_story(Vectors(articles, lexicon), left, right, weights.stories))
 
     given = [earlier.links[each.key].story if each.key in earlier.links else None for each in articles]
     clusters = _cluster(sources, given, pairs, weights.stories.threshold)

@@ -1,7 +1,7 @@
 """What linking has learnt: a lexicon, and a pair score for documents and one for chains.
 
-`python -m recipes.linking` makes the file. It holds its own word vectors, taken from an encoder's embedding
-table, so linking runs no encoder and does not depend on the model that extracted the documents.
+`python -m recipes.linking` makes the file. It holds its own word vectors, each the mean of an encoder's states for
+that word in news, so linking runs no encoder and does not depend on the model that extracted the documents.
 """
 
 from dataclasses import dataclass
@@ -51,7 +51,7 @@ class Lexicon:
 
 @dataclass(frozen=True)
 class PairScore:
-    """A linear model beside one hidden layer, and the average probability at which two clusters merge."""
+    """A linear model beside one hidden layer, and the average score at which two clusters merge."""
 
     linear: Floats
     hidden: Floats

@@ -6,8 +6,8 @@ from datetime import date, datetime
 from pathlib import Path
 from typing import Any
 
+from corevent.collection.extents import period
 from corevent.collection.table import COLUMNS, Row
-from corevent.collection.table.setting import period
 from corevent.errors import CoreventError, warn
 from corevent.formats.csv.writing import write_table
 from corevent.io.atomic import replacing

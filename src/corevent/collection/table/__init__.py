@@ -5,12 +5,15 @@ from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
+from corevent.collection.extents import period
 from corevent.collection.reprints import sources
 from corevent.collection.table import setting, tolls
-from corevent.collection.table.accounts import Account, Article, Claim, is_actual, read_article
+from corevent.collection.table.accounts import Account, Claim, is_actual
 from corevent.collection.table.kinds import TOLLS
+from corevent.collection.table.participants import who_and_whom
+from corevent.collection.table.reading import read_article
 from corevent.document import Chain, Document
-from corevent.document.arguments import best_of_each_role, is_pronoun
+from corevent.document.arguments import is_pronoun
 
 COLUMNS: dict[str, type] = {
     **dict.fromkeys(
@@ -19,6 +22,19 @@ COLUMNS: dict[str, type] = {
     **{"latitude": float, "longitude": float, "killed": int, "injured": int, "articles": int},
     **dict.fromkeys(["sources", "evidence", "counted_in", "date_from", "place_from"], str),
     "main": bool,
+}
+_VAGUE = {
+    "incident",
+    "incidents",
+    "event",
+    "events",
+    "act",
+    "action",
+    "actions",
+    "case",
+    "effort",
+    "move",
+    "tragedy",
 }
 
 
@@ -45,8 +61,10 @@ def tabulate(documents: Sequence[Document], keep: Callable[[Row], bool]) -> list
     for article in sorted(articles, key=lambda each: each.order):
         for account in article.accounts:
             events[account.event].append(account)
-    rows = list(filter(keep, map(_named, events.values())))
-    scenes = _Scenes(articles)
+    rows = list(map(_named, events.values()))
+    _drop_retellings(rows)
+    rows = list(filter(keep, rows))
+    scenes = setting.Scenes(articles)
     for row in rows:
         _add_participants(row)
         _add_tolls(row)
@@ -61,13 +79,12 @@ def _named(accounts: list[Account]) -> Row:
     row = Row(accounts)
     # The latest article comes first, where it wins a tie: an election was planned, and has now been held.
     merged = Chain(tuple(mention for account in reversed(accounts) for mention in account.chain.mentions))
-    words = [" ".join(mention.text.lower().split()) for mention in merged.mentions]
     row.cells.update(
         event=accounts[0].event,
         story=_commonest(account.article.document.story for account in accounts),
         type=merged.type,
-        realis=accounts[-1].chain.realis or merged.realis,
-        what=_commonest(word for word in words if not is_pronoun(word)) or words[0],
+        realis=max(reversed(accounts), key=lambda each: each.is_main).chain.realis or merged.realis,
+        what=_what(accounts),
         articles=len({account.article.source for account in accounts}),
         sources="; ".join(account.article.document.id for account in accounts),
         main=any(account.is_main for account in accounts),
@@ -75,20 +92,35 @@ def _named(accounts: list[Account]) -> Row:
     return row
 
 
+def _what(accounts: Sequence[Account]) -> str:
+    """Take the commonest trigger, a lead's counting double. "Bombing" tells more than "incident" or "it"."""
+    votes: Counter[str] = Counter()
+    for account in reversed(accounts):
+        for mention in account.chain.mentions:
+            votes[" ".join(mention.text.lower().split())] += 1 + account.article.leads_with(mention)
+    return max(votes, key=lambda word: (not is_pronoun(word), word not in _VAGUE, votes[word]))
+
+
+def _drop_retellings(rows: Iterable[Row]) -> None:
+    """Leave an incident one main row for its dead and one for its injured, in however many words they are told."""
+    told: set[tuple[str, str | None]] = set()
+    casualties = [row for row in rows if row.cells["main"] and row.accounts[0].toll]
+
+    def weight(row: Row) -> tuple[object, ...]:
+        leads = sum(account.is_in_lead for account in row.accounts)
+        has_figure = any(tolls.figures(row.accounts, toll) for toll in TOLLS)
+        return -min(leads, 1), not has_figure, -leads, -row.cells["articles"], _order(row)
+
+    for row in sorted(casualties, key=weight):
+        incidents = {(each.incident.event, each.toll) for each in row.accounts if each.incident}
+        row.cells["main"] = not (incidents and incidents <= told)
+        told |= incidents
+
+
 def _add_participants(row: Row) -> None:
-    for column, roles in (("who", ("agent", "attacker")), ("whom", ("patient", "victim", "target"))):
-        best = [_best_claim(list(account.claims(*roles))) for account in reversed(row.accounts)]
-        claims = [claim for claim in best if claim]
-        votes = Counter(words for words, _ in {(c.words.lower(), c.account.article.source) for c in claims})
-        most = max(votes.values(), default=0)
-        if claim := _best_claim([claim for claim in claims if votes[claim.words.lower()] == most]):
+    for column, claim in zip(("who", "whom"), who_and_whom(row.accounts), strict=True):
+        if claim:
             row.cells[column], row.taken[column] = claim.words, claim
-
-
-def _best_claim(claims: Sequence[Claim]) -> Claim | None:
-    claims = [claim for claim in claims if not is_pronoun(claim.words)]
-    best = best_of_each_role(claim.arguments for claim in claims)
-    return next((claim for claim in claims if any(each is best[0] for each in claim.arguments)), None)
 
 
 def _add_tolls(row: Row) -> None:
@@ -131,7 +163,7 @@ def _add_date(row: Row) -> None:
             dated[0].article.document.date,
             "publication",
         )
-    if found := setting.period(value):
+    if found := period(value):
         row.cells.update(date=found.value, date_from=basis)
         row.taken["date"] = claim
 
@@ -140,45 +172,20 @@ def _is_long_ago(account: Account) -> bool:
     return any(setting.LONG_AGO.search(claim.words) for claim in account.claims("time"))
 
 
-class _Scenes:
-    """Where the main events of each article and each story are set: all of them, or those that do harm."""
-
-    def __init__(self, articles: Iterable[Article]) -> None:
-        self._accounts: dict[object, list[Account]] = defaultdict(list)
-        self._scenes: dict[tuple[object, bool], Claim | None] = {}
-        for article in articles:
-            for key in filter(None, (article, article.document.story)):
-                self._accounts[key] += [account for account in article.accounts if account.is_main]
-
-    def of(self, row: Row, *, harm: bool) -> Claim | None:
-        first = next(account.article for account in row.accounts if account.is_main)
-        return self._scene(first, harm) or self._scene(row.cells["story"], harm)
-
-    def _scene(self, key: object, harm: bool) -> Claim | None:
-        if (key, harm) not in self._scenes:
-            accounts = [each for each in self._accounts.get(key, ()) if not harm or _does_harm(each)]
-            self._scenes[key, harm] = setting.best_place(setting.places(accounts))
-        return self._scenes[key, harm]
-
-
-def _does_harm(account: Account) -> bool:
-    return account.is_harmful or account.toll is not None
-
-
-def _add_place(row: Row, scenes: _Scenes) -> None:
+def _add_place(row: Row, scenes: setting.Scenes) -> None:
     own = setting.places(row.accounts)
     row.claims["where"] = [(setting.place_of(claim).name, claim) for claim in own]
     if claim := setting.best_place(own, setting.places(_related(row))):
         return _set_place(row, claim, _basis(row, claim))
+    first = max(row.accounts, key=lambda account: account.is_main)
     # An attack is where its story's other attacks and deaths are.
-    if _is_news(row) and any(map(_does_harm, row.accounts)) and (claim := scenes.of(row, harm=True)):
+    if _is_news(row) and first.does_harm and (claim := scenes.of(first.article, harm=True)):
         return _set_place(row, claim, "story")
-    # A place that the gazetteer lacks, such as "a church", is still worth its cell.
-    if named := _best_claim([each for account in row.accounts for each in account.claims("place")]):
-        row.cells.update(where=named.words, place_from="text")
-        row.taken["where"] = named
+    if claim := setting.unresolved_place(row.accounts):
+        row.cells.update(where=claim.words, place_from="text")
+        row.taken["where"] = claim
     # A statement on a story may be made anywhere, so it gets the story's country and no point on the map.
-    if row.cells["main"] and (claim := scenes.of(row, harm=False)):
+    if row.cells["main"] and (claim := scenes.of(first.article, harm=False)):
         row.cells.update(country=setting.place_of(claim).country, place_from="story")
         row.taken["country"] = claim
     return None
@@ -196,7 +203,15 @@ def _add_evidence(row: Row) -> None:
     sentences = Counter(
         (claim.account.article, claim.sentence) for claim in row.taken.values() if claim.arguments
     )
-    toll = row.taken.get("killed") or row.taken.get("injured")
+    # One guard's death, told far down, is not what shows that a president was shot.
+    toll = next(
+        (
+            row.taken[each]
+            for each in TOLLS
+            if each in row.taken and (row.cells[each] > 1 or row.taken[each].is_in_lead)
+        ),
+        None,
+    )
 
     def rank(claim: Claim) -> tuple[object, ...]:
         key = claim.account.article, claim.sentence
@@ -238,7 +253,7 @@ def _commonest(values: Iterable[str | None]) -> str | None:
 
 
 def _order(row: Row) -> tuple[Any, ...]:
-    when, first = setting.period(row.cells["date"]), row.accounts[0]
+    when, first = period(row.cells["date"]), row.accounts[0]
     return (
         when is None,
         when and when.first,

@@ -1,4 +1,4 @@
-"""What one article tells of one event, and how the events of an article stand to each other."""
+"""What one article tells of one event."""
 
 import re
 from bisect import bisect_right
@@ -8,10 +8,13 @@ from dataclasses import dataclass, field
 from functools import cached_property
 from typing import NamedTuple
 
+from corevent.collection import attachment
 from corevent.collection.table import kinds
 from corevent.document import MAIN_SALIENCE, Argument, Chain, Document, Mention, Span, label_key
-from corevent.document.relations import in_time
 from corevent.text.sentences import sentence_spans
+
+CREDIBLE = 0.65
+"""An argument that scores less is about as often wrong as right."""
 
 # No line of a text that was wrapped for a screen is longer.
 _WRAPPED = 160
@@ -21,6 +24,8 @@ _CONTEXT = 500
 _TITLE = 120
 # Without salience, an event is a main one if it is in the first sentences, or is mentioned this often.
 _LEAD_SENTENCES, _OFTEN = 3, 3
+# What the lead leaves out is seldom the news, so it needs more salience.
+_MAIN_FURTHER_DOWN = 0.8
 
 
 @dataclass(eq=False)
@@ -52,6 +57,20 @@ class Article:
         causes = top.same_occasion() if top.toll else []
         return [top, *causes, *(each for cause in causes or [top] for each in cause.casualties())]
 
+    @cached_property
+    def settings(self) -> dict[Span, list[Argument]]:
+        return attachment.settings(self.document)
+
+    @cached_property
+    def casualties(self) -> dict[Span, list[tuple[Mention, str]]]:
+        """Each sentence's mentions of deaths and injuries, as "killed" or "injured"."""
+        found = defaultdict(list)
+        for account in self.accounts:
+            if account.toll:
+                for mention in account.chain.mentions:
+                    found[self.sentence(mention)].append((mention, account.toll))
+        return dict(found)
+
     @property
     def title(self) -> str:
         """The document's own `title` or `headline`, or else its first sentence."""
@@ -64,6 +83,9 @@ class Article:
         """Return the first of the user's fields that has one of these names, in any letter case."""
         own = {str(key).lower(): value for key, value in self.document.extra.items()}
         return next((own[name] for name in names if isinstance(own.get(name), str) and own[name]), None)
+
+    def leads_with(self, mention: Mention) -> bool:
+        return bisect_right(self.starts, mention.start) <= _LEAD_SENTENCES
 
     def sentence(self, mention: Mention) -> Span:
         """Find the sentence, or sentences, that a mention lies in."""
@@ -83,7 +105,13 @@ class Claim(NamedTuple):
 
     @property
     def words(self) -> str:
-        return "; ".join(" ".join(argument.text.split()) for argument in self.arguments)
+        """The text from the first argument to the last."""
+        text = self.account.article.document.text
+        return " ".join(text[self.arguments[0].start : self.arguments[-1].end].split())
+
+    @property
+    def is_in_lead(self) -> bool:
+        return self.account.article.leads_with(self.mention)
 
     @property
     def sentence(self) -> Span:
@@ -100,6 +128,9 @@ class Account:
     causes: list["Account"] = field(default_factory=list)
     effects: list["Account"] = field(default_factory=list)
     earlier: list["Account"] = field(default_factory=list)
+    incident: "Account | None" = None
+    """The one cause that this event's victims count for. It has this event among its `parts`."""
+    parts: list["Account"] = field(default_factory=list)
 
     @cached_property
     def toll(self) -> str | None:
@@ -112,28 +143,41 @@ class Account:
     @cached_property
     def is_main(self) -> bool:
         if (salience := self.chain.salience) is not None:
-            return salience >= MAIN_SALIENCE
-        in_lead = bisect_right(self.article.starts, self.chain[0].start) <= _LEAD_SENTENCES
-        return (in_lead or len(self.chain) >= _OFTEN) and not self._is("statement")
+            return salience >= (MAIN_SALIENCE if self.is_in_lead else _MAIN_FURTHER_DOWN)
+        return (self.is_in_lead or len(self.chain) >= _OFTEN) and not self.has_type("statement")
+
+    @cached_property
+    def is_hazard(self) -> bool:
+        return kinds.family(self.chain.type) == "hazard"
+
+    @property
+    def does_harm(self) -> bool:
+        return self.is_harmful or self.toll is not None
+
+    @property
+    def is_in_lead(self) -> bool:
+        return self.article.leads_with(self.chain[0])
+
+    def has_type(self, type: str) -> bool:
+        return label_key(self.chain.type or "") == type
 
     def claims(self, *roles: str) -> Iterator[Claim]:
         """Yield what each mention has in these roles, which are given in lower case."""
         for mention in self.chain.mentions:
-            if found := tuple(each for each in mention.arguments or () if each.role.lower() in roles):
+            arguments: Iterable[Argument] = mention.arguments or ()
+            if roles in (("time",), ("place",)):
+                arguments = self.article.settings.get((mention.start, mention.end), ())
+            if found := tuple(each for each in arguments if each.role.lower() in roles):
                 yield Claim(self, mention, found)
 
     def casualties(self) -> list["Account"]:
         """The deaths and injuries in this event, also by way of a hazard: a quake, a collapse, 12 dead."""
-        if not self.is_harmful:
-            return []
-        reached = walk(self, lambda each: each.effects, through=lambda each: each._is_hazard)
-        # An obituary is about the death, and not about the cancer.
-        return [each for each in reached if each.toll and not (self._is("illness") and each._is("death"))]
+        return [each for each in walk(self, lambda own: own.parts, through=lambda _: True) if each.toll]
 
     def same_occasion(self) -> list["Account"]:
         """The events that share this one's time and place: an attack and the deaths in it."""
-        pairs = [each for each in self.causes if each.is_harmful] if self.toll else self.casualties()
-        return [each for each in pairs if not (self._is("illness") or each._is("illness"))]
+        pairs = [self.incident] if self.toll and self.incident else self.casualties()
+        return [each for each in pairs if not (self.has_type("illness") or each.has_type("illness"))]
 
     def is_background(self) -> bool:
         """Say whether the event came before the article's own news, as a murder does in a report of the trial."""
@@ -143,13 +187,6 @@ class Account:
     @cached_property
     def _past(self) -> set["Account"]:
         return set(walk(self, lambda each: each.earlier + each.causes, through=lambda _: True))
-
-    def _is(self, type: str) -> bool:
-        return label_key(self.chain.type or "") == type
-
-    @cached_property
-    def _is_hazard(self) -> bool:
-        return kinds.family(self.chain.type) == "hazard"
 
 
 def walk(
@@ -163,49 +200,6 @@ def walk(
             seen.update(new)
             reached += dict.fromkeys(new)
     return reached[1:]
-
-
-def read_article(document: Document, source: int, name: str) -> Article:
-    """Split a document into its accounts. A chain with no `event` gets one that begins with `name`."""
-    article = Article(document, source)
-    mentions: dict[str, list[Mention]] = defaultdict(list)
-    for number, chain in enumerate(document.chains):
-        event = next((each.event for each in chain.mentions if each.event), f"{name}#{number}")
-        mentions[event] += chain.mentions
-    for event, own in mentions.items():
-        article.accounts.append(Account(event, article, Chain(tuple(sorted(own, key=lambda m: m.start)))))
-    account_of = {id(mention): each for each in article.accounts for mention in each.chain.mentions}
-    for relation in document.relations or ():
-        ends = in_time(relation)
-        first, second = (
-            account_of[id(document.mentions[end])] for end in ends or (relation.source, relation.target)
-        )
-        if first is not second and ends:
-            second.earlier.append(first)
-        elif first is not second and relation.kind.lower() == "causes":
-            _join(first, second)
-    _join_within_sentences(article)
-    return article
-
-
-def _join(cause: Account, effect: Account) -> None:
-    if cause not in effect.causes:
-        cause.effects.append(effect)
-        effect.causes.append(cause)
-
-
-def _join_within_sentences(article: Article) -> None:
-    """Give deaths that have no cause to the one attack or hazard that shares a sentence with them."""
-    harmful: dict[Span, set[Account]] = defaultdict(set)
-    for account in article.accounts:
-        if account.is_harmful and account.chain.type and is_actual(account.chain.realis):
-            for mention in account.chain.mentions:
-                harmful[article.sentence(mention)].add(account)
-    for account in article.accounts:
-        if account.toll and not account.causes:
-            beside = (harmful.get(article.sentence(mention), ()) for mention in account.chain.mentions)
-            for cause in next((each for each in beside if len(each) == 1), ()):
-                _join(cause, account)
 
 
 def is_actual(realis: str | None) -> bool:

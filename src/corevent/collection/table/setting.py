@@ -1,79 +1,107 @@
 """When and where an event happened, from what its articles say."""
 
-import calendar
 import re
 from collections import defaultdict
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from contextlib import suppress
-from datetime import date
-from functools import lru_cache
-from typing import NamedTuple, TypeVar
+from datetime import date, timedelta
+from typing import TypeVar
 
-from corevent.collection.table.accounts import Account, Claim
+from corevent.collection.extents import Period, encloses, first_told, period, spans
+from corevent.collection.table.accounts import CREDIBLE, Account, Article, Claim, is_actual
 from corevent.document import Place
-from corevent.values import gazetteer
+from corevent.document.arguments import is_pronoun
 
 T = TypeVar("T", bound=Hashable)
 
 LONG_AGO = re.compile(r"\b(?:week|month|year|decade|centur|spring|summer|autumn|winter|\d{4})", re.IGNORECASE)
-_VALUE = re.compile(r"(\d{4})(?:-W(\d\d)|-(\d\d)(?:-(\d\d)(?:T.*)?)?)?")
 
 
-class Period(NamedTuple):
-    """A year, month, week or day: its ISO 8601 spelling, and its first and last day."""
+def times(accounts: Sequence[Account]) -> list[Claim]:
+    """List each account's time. What one article tells as past cannot have happened after it came out."""
+    published = [each.article.document.date for each in accounts if is_actual(each.chain.realis)]
+    first = min(filter(None, published), default=None)
+    # It may already be tomorrow at the scene.
+    latest = date.fromisoformat(first) + timedelta(1) if first else date.max
 
-    value: str
-    first: date
-    last: date
+    def is_possible(claim: Claim) -> bool:
+        return (when := period(claim.arguments[0].value)) is not None and when.first <= latest
 
-
-@lru_cache(maxsize=1 << 14)
-def period(value: str | None) -> Period | None:
-    """Read a time's value. One that names no stretch of the calendar, as a corpus may have, gives None."""
-    if found := _VALUE.fullmatch(value or ""):
-        year, week, month, day = (int(part or 0) for part in found.groups())
-        with suppress(ValueError):
-            if week:
-                return Period(
-                    found[0], date.fromisocalendar(year, week, 1), date.fromisocalendar(year, week, 7)
-                )
-            last = day or calendar.monthrange(year, month or 12)[1]
-            return Period(found[0][:10], date(year, month or 1, day or 1), date(year, month or 12, last))
-    return None
-
-
-def times(accounts: Iterable[Account]) -> list[Claim]:
-    """List the times that have a value, each as a claim of its own."""
-    return [claim for claim in _singly(accounts, "time") if period(claim.arguments[0].value)]
+    told = (list(filter(is_possible, _singly(account, "time"))) for account in accounts)
+    return [_first_told(claims, period_of, spans) for claims in told if claims]
 
 
 def places(accounts: Sequence[Account]) -> list[Claim]:
-    """List the places that are in the gazetteer. A journey with no place of its own is at its destination."""
+    """List each account's place, if the gazetteer has it. A journey with none of its own is at its destination."""
     for role in ("place", "destination"):
-        if found := [claim for claim in _singly(accounts, role) if claim.arguments[0].place]:
+        told = ([each for each in _singly(account, role) if each.arguments[0].place] for account in accounts)
+        if found := [_first_told(claims, place_of, encloses) for claims in told if claims]:
             return found
     return []
 
 
+def unresolved_place(accounts: Sequence[Account]) -> Claim | None:
+    """Find a place that the gazetteer lacks, such as "a church"."""
+    claims = (claim for account in accounts for claim in _singly(account, "place"))
+    return next(
+        (
+            each
+            for each in claims
+            if not is_pronoun(each.words) and (each.arguments[0].score or 1) >= CREDIBLE
+        ),
+        None,
+    )
+
+
 def best_time(own: Sequence[Claim], related: Sequence[Claim]) -> Claim | None:
-    return _best(own, related, _period_of, _spans)
+    return _best(own, related, period_of, spans)
 
 
 def best_place(own: Sequence[Claim], related: Sequence[Claim] = ()) -> Claim | None:
-    return _best(own, related, place_of, _encloses)
+    return _best(own, related, place_of, encloses)
+
+
+class Scenes:
+    """Where the leads of each article and each story set their main events: all of them, or those that do harm."""
+
+    def __init__(self, articles: Iterable[Article]) -> None:
+        self._accounts: dict[object, list[Account]] = defaultdict(list)
+        self._scenes: dict[tuple[object, bool], Claim | None] = {}
+        for article in articles:
+            for key in filter(None, (article, article.document.story)):
+                self._accounts[key] += [each for each in article.accounts if each.is_main and each.is_in_lead]
+
+    def of(self, article: Article, *, harm: bool) -> Claim | None:
+        return self._scene(article, harm) or self._scene(article.document.story, harm)
+
+    def _scene(self, key: object, harm: bool) -> Claim | None:
+        if (key, harm) not in self._scenes:
+            accounts = [each for each in self._accounts.get(key, ()) if not harm or each.does_harm]
+            told = places(accounts)
+            # A place from further down is too often another event's to go on the map, but its country will do.
+            self._scenes[key, harm] = best_place(
+                [each for each in told if each.is_in_lead] or ([] if harm else told)
+            )
+        return self._scenes[key, harm]
+
+
+def _first_told(claims: Sequence[Claim], value: Callable[[Claim], T], holds: Callable[[T, T], bool]) -> Claim:
+    values = list(map(value, claims))
+    return claims[values.index(first_told(values, holds))]
 
 
 def _best(
     own: Sequence[Claim], related: Sequence[Claim], value: Callable[[Claim], T], holds: Callable[[T, T], bool]
 ) -> Claim | None:
-    """Choose the value that the most sources agree with, and among those the latest source's.
+    """Choose the value that the most sources agree with, then one from a lead, and then the latest source's.
 
     "Kenya" agrees with "Eldoret", and "March" with "March 5", so the most exact value wins. A related event's
-    value counts only if it narrows one of the event's own, or if the event has none.
+    value counts only if the event has none, or if a lead has it and it narrows one of the event's own.
     """
     stated = set(map(value, own))
-    narrowing = [each for each in related if not own or any(holds(wide, value(each)) for wide in stated)]
-    claims = [*own, *narrowing]
+    narrowing = [
+        each for each in related if each.is_in_lead and any(holds(wide, value(each)) for wide in stated)
+    ]
+    claims = [*own, *narrowing] or related
     sources: dict[T, set[int]] = defaultdict(set)
     for claim in claims:
         sources[value(claim)].add(claim.account.article.source)
@@ -88,6 +116,7 @@ def _best(
         return (
             support[value(claim)],
             claim.account in accounts,
+            claim.is_in_lead,
             claim.account.article.order,
             -claim.mention.start,
         )
@@ -95,12 +124,23 @@ def _best(
     return max(claims, key=rank, default=None)
 
 
-def _singly(accounts: Iterable[Account], role: str) -> list[Claim]:
-    claims = (claim for account in accounts for claim in account.claims(role))
-    return [claim._replace(arguments=(argument,)) for claim in claims for argument in claim.arguments]
+def _singly(account: Account, role: str) -> list[Claim]:
+    """List an account's claims, and its doubtful ones only if it has no others.
+
+    Deaths that are told below the lead, and not for the first time, may be other people's.
+    """
+    claims = [
+        claim._replace(arguments=(each,))
+        for claim in account.claims(role)
+        for each in claim.arguments
+        if claim.is_in_lead or not account.toll or claim.mention is account.chain[0]
+    ]
+    return [
+        each for each in claims if each.is_in_lead or (each.arguments[0].score or 1) >= CREDIBLE
+    ] or claims
 
 
-def _period_of(claim: Claim) -> Period:
+def period_of(claim: Claim) -> Period:
     found = period(claim.arguments[0].value)
     assert found
     return found
@@ -110,26 +150,3 @@ def place_of(claim: Claim) -> Place:
     found = claim.arguments[0].place
     assert found
     return found
-
-
-def _spans(wide: Period, narrow: Period) -> bool:
-    return wide.first <= narrow.first and narrow.last <= wide.last
-
-
-def _encloses(wide: Place, narrow: Place) -> bool:
-    if wide == narrow or wide.country != narrow.country:
-        return wide == narrow
-    outer, inner = _entry(wide), _entry(narrow)
-    return outer is not None and (outer.level == gazetteer.COUNTRY or bool(inner and outer.contains(inner)))
-
-
-@lru_cache(maxsize=1 << 14)
-def _entry(place: Place) -> gazetteer.Entry | None:
-    namesakes = [
-        each for each in gazetteer.look_up(gazetteer.key_of(place.name)) if each.areas[0] == place.country
-    ]
-    return min(
-        namesakes,
-        key=lambda each: abs(each.latitude - place.latitude) + abs(each.longitude - place.longitude),
-        default=None,
-    )

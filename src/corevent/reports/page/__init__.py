@@ -9,9 +9,9 @@ from pathlib import Path
 from string import Template
 from typing import Any
 
+from corevent.collection.extents import period
 from corevent.collection.table import COLUMNS, Row, kinds
 from corevent.collection.table.accounts import Account, Article, Claim, walk
-from corevent.collection.table.setting import period
 from corevent.errors import CoreventError
 from corevent.io.output import text_stream
 
