@@ -53,7 +53,7 @@ class Annotated(NamedTuple):
 def story_pairs(chosen: list[tuple[Article, str]], lexicon: Lexicon) -> Examples:
     """Yield the pairs of articles that linking would compare, and whether each is of one story."""
     chosen = sorted(chosen, key=lambda both: both[0].day)
-    sample, labels = [own for own, _ in chosen], np.array([story for _, story in chosen])
+    sample, labels = [own for own, _ in chosen], np.array([story for _, story in chosen], str)
     left, right = neighbours(sample, lexicon)
     # Two made-up articles have lost different names, so they are neither one story nor two.
     judged = ~(np.char.startswith(labels[left], "not") & np.char.startswith(labels[right], "not"))

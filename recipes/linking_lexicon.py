@@ -52,14 +52,14 @@ def lexicon(extractor: corevent.Extractor) -> Lexicon:
 def mean_states(texts: list[str], rows: dict[int, int], extractor: corevent.Extractor) -> np.ndarray:
     """Average the encoder's states over a few uses of each term."""
     reader, passages = NeuralSystem(extractor.model, "cpu").reader(1), list(_passages(texts, rows))
-    totals = dict.fromkeys(rows, 0)
+    totals = np.zeros((len(rows), next(reader.states(passages[:1])).shape[1]), np.float32)
     for start in range(0, len(passages), _PASSAGES_AT_ONCE):
         some = passages[start : start + _PASSAGES_AT_ONCE]
         for words, states in zip(some, reader.states(some), strict=True):
             for term, state in zip(terms_of(words).tolist(), states, strict=True):
                 if term in rows:
-                    totals[term] = totals[term] + state
-    return unit(np.array(list(totals.values())))
+                    totals[rows[term]] += state
+    return unit(totals)
 
 
 def _passages(texts: list[str], rows: dict[int, int]) -> Iterator[Words]:

@@ -1,10 +1,10 @@
 """Who took part in an event, from the arguments of all its mentions."""
 
 import re
-from collections import Counter, defaultdict
+from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
 
-from corevent.collection.table.accounts import CREDIBLE, Account, Claim
+from corevent.collection.table.accounts import CREDIBLE, Account, Article, Claim
 from corevent.document import Argument, Mention
 from corevent.document.arguments import best_of_each_role, is_pronoun
 
@@ -106,7 +106,7 @@ def _score(claim: Claim) -> float:
 
 def _support(claims: Sequence[Claim]) -> float:
     """Add up the scores, a lead's counting most. Reprints count once."""
-    votes: dict[int, Counter[object]] = defaultdict(Counter)
+    votes: dict[int, dict[Article, float]] = defaultdict(lambda: defaultdict(float))
     for claim in claims:
         article = claim.account.article
         votes[article.source][article] += _score(claim) ** 2 * (_LEAD_WEIGHT if claim.is_in_lead else 1)
