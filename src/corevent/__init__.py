@@ -18,6 +18,7 @@ from corevent.version import __version__
 if TYPE_CHECKING:
     from corevent.batch import Summary, map_bag, run
     from corevent.collection.linking import current_ids, link
+    from corevent.defining import define
     from corevent.formats import iter_documents, read, write
     from corevent.integrations.dataframes import to_pandas
     from corevent.reports import report
@@ -38,6 +39,7 @@ __all__ = [
     "__version__",
     "compare",
     "current_ids",
+    "define",
     "iter_documents",
     "link",
     "load",
@@ -65,6 +67,7 @@ _LAZY = {
     **dict.fromkeys(["Summary", "map_bag", "run"], "batch"),
     **dict.fromkeys(["iter_documents", "read", "write"], "formats"),
     **dict.fromkeys(["compare", "score"], "scoring"),
+    "define": "defining",
     "report": "reports",
     **dict.fromkeys(["current_ids", "link"], "collection.linking"),
     "to_pandas": "integrations.dataframes",

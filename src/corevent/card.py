@@ -35,6 +35,9 @@ for event in extractor("Rebels attacked the port. The attack killed four guards.
 It follows its training data's annotation scheme, and will do worse on other kinds of text.
 The dev set guided training, so its scores are likely to be higher than a test set's.
 """
+_BENEATH = (
+    "The types were added by `corevent define`, and their dev scores are leave-one-out F1. The model beneath:"
+)
 
 
 def sections(manifest: Manifest) -> dict[str, dict[str, str]]:
@@ -70,6 +73,14 @@ def markdown(manifest: Manifest) -> str:
         listed = "".join(f"- **{_escaped(name)}**: {_escaped(value)}\n" for name, value in rows.items())
         parts.append(f"## {title}\n\n{listed}")
     return "\n".join(parts)
+
+
+def of_definition(manifest: Manifest, beneath: str) -> str:
+    """Write the card of a model with defined types. It keeps the licence and credits of the card `beneath`."""
+    licence = re.search(r"\A---\r?\n(?:.+\n)*?(license: .*\n)", beneath)
+    own = markdown(manifest).replace("library_name:", f"{licence[1] if licence else ''}library_name:", 1)
+    credits = without_front_matter(beneath).rpartition(_BENEATH)[2].strip()
+    return f"{own}\n{_BENEATH}\n\n{credits}\n" if credits else own
 
 
 def without_front_matter(card: str) -> str:

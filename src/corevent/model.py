@@ -11,6 +11,8 @@ from corevent.fingerprints import counted_fields
 
 FORMAT_VERSION = 1
 CARD = "README.md"
+DEFINED = "defined"
+"""The name of the inventory that `define` adds."""
 
 
 @dataclass(frozen=True, kw_only=True)
@@ -41,6 +43,12 @@ class Manifest:
     relations: list[str] = field(default_factory=list)
     """The kinds of relation that it predicts."""
     salience: bool = False
+
+    def threshold(self, types: str | None) -> float:
+        """Give the least score of a mention in an inventory, where the user names none."""
+        return self.parameters.get("decoding", {}).get(
+            "defined_threshold" if types == DEFINED else "threshold", 0.5
+        )
 
     def __setstate__(self, state: dict[str, Any]) -> None:
         """Give their defaults to the fields that an older pickle lacks."""

@@ -4,7 +4,6 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, fields, replace
 from typing import Any
-from unicodedata import normalize
 
 from corevent import systems
 from corevent.document import Document, label_key, require_text
@@ -13,7 +12,7 @@ from corevent.extractor import Extractor
 from corevent.io.notes import some
 from corevent.model import Model
 from corevent.progress import Progress
-from corevent.systems.corpus import annotated_mentions, hold_out, label_counts, layer_counts
+from corevent.systems.corpus import annotated_mentions, check_distinct, hold_out, label_counts, layer_counts
 from corevent.version import __version__
 
 # With fewer, the 95% interval of an F1 near 80 is wider than 8 points either way.
@@ -109,25 +108,13 @@ def _labels(corpus: Sequence[Document], layer: str) -> list[str]:
 
 
 def _check_labels(corpus: Sequence[Document], system: str) -> None:
-    """Refuse labels that a reader tells apart and TAC's comparison does not: they would be learnt as one."""
     layers = {layer: _labels(corpus, layer) for layer in ("type", "realis")}
     if system == "neural":
         mentions = annotated_mentions(corpus)
         layers["role"] = [each.role for mention in mentions for each in mention.arguments or ()]
         layers["relation"] = [each.kind for document in corpus for each in document.relations or ()]
     for layer, labels in layers.items():
-        first: dict[str, str] = {}
-        for label in dict.fromkeys(labels):
-            other = first.setdefault(label_key(label), label)
-            if _letters(other) != _letters(label):
-                raise CoreventError(
-                    f"the {layer} labels {other!r} and {label!r} would be learnt as one, because labels are "
-                    "compared by their ASCII letters and digits. Rename them, or add a number to each."
-                )
-
-
-def _letters(label: str) -> str:
-    return "".join(filter(str.isalnum, normalize("NFC", label.casefold()))) or label
+        check_distinct(layer, labels)
 
 
 def _describe_upper_layers(corpus: Sequence[Document], system: str, progress: Progress) -> None:

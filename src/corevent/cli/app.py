@@ -12,7 +12,7 @@ from corevent.cli.termination import terminable
 from corevent.version import __version__
 
 # A command is the function of its name, in the module of its name unless `_MODULES` gives another.
-COMMANDS = ("extract", "link", "report", "train", "score", "compare", "convert", "serve", "info")
+COMMANDS = ("extract", "link", "report", "define", "train", "score", "compare", "convert", "serve", "info")
 _MODULES = {"compare": "score"}
 _HELP = {"help_option_names": ["-h", "--help"]}
 
@@ -63,6 +63,7 @@ def _corevent(
       corevent extract --text "Rebels attacked the port. The attack failed."
       corevent extract articles.csv -o events.csv
       corevent report articles/ -o events.html
+      corevent define examples.csv -o my-types
       corevent train annotated/ -o my-model
       corevent score gold.jsonl predicted.jsonl
     """

@@ -4,6 +4,7 @@ import logging
 import os
 import stat
 import sys
+from collections.abc import Callable
 from functools import partial
 from typing import Annotated, Any
 
@@ -16,10 +17,14 @@ from corevent.cli.reporting import SOME_UNREAD, messages, results
 from corevent.display.progress import ConsoleProgress, duration
 from corevent.display.terminal import show
 from corevent.display.wording import counted
+from corevent.document import Document
 from corevent.errors import CoreventError, warn
 from corevent.extractor import load
-from corevent.formats import select, write
+from corevent.formats import check_target, iter_records, select, write
 from corevent.formats.registry.writing import check_rows
+
+# The options of writing that apply before sentences are picked.
+_FILTERS = {"only_type", "only_realis"}
 
 
 @arguments.writing_flags
@@ -43,6 +48,14 @@ def extract(
         list[str] | None,
         model_option(
             metavar="LAYERS", help="Save time by leaving out arguments, values, salience or relations."
+        ),
+    ] = None,
+    least_sure: Annotated[
+        int | None,
+        model_option(
+            metavar="N",
+            min=1,
+            help="Keep only N varied sentences that the model is least sure of, to correct.",
         ),
     ] = None,
     keep_mentions: arguments.KeepMentions = False,
@@ -73,9 +86,15 @@ def extract(
       corevent extract story.txt --date 2024-03-07 --main -o story.html
       corevent extract articles.csv -o attacks.csv --rows events --only-type Attack
       corevent extract news/ -o events.jsonl --resume --on-error skip
+      corevent extract news/ -m my-types --least-sure 50 -o review.csv
       cat posts.jsonl | corevent extract - --to jsonl
     """
     check_input(inputs, text, keep_mentions or keep_labels)
+    if least_sure is not None and (text is not None or keep_mentions or keep_labels or resume):
+        raise CoreventError(
+            "--least-sure picks among the sentences of raw files, so it cannot go with "
+            "--text, --keep-mentions, --keep-labels or --resume."
+        )
     # The cores go to the workers. NumPy would start threads of its own on each as it is imported.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     threads = 1 if workers == 1 else None
@@ -91,15 +110,20 @@ def extract(
     )
     viewed = output is None and target_format is None
     target = "-" if output is None else output
+    deliver = partial(_deliver, target=None if viewed else target, format=target_format, reading=reading)
     if text is not None:
-        if viewed:
-            check_rows(None, writing.get("rows"))
-            for document in select([extractor(text, date=date)], **writing):
-                show(document, results())
-        else:
-            tables = reading.get("token_tables")
-            write([extractor(text, date=date)], target, format=target_format, token_tables=tables, **writing)
+        deliver([extractor(text, date=date)], writing=writing)
         return
+    sink: str | Callable[[Document], None] = partial(show, console=results()) if viewed else target
+    if least_sure is not None:
+        from corevent.collection.uncertainty import LeastSure
+
+        if not viewed:
+            files = iter_records(inputs or ["-"], format=source_format, annotations=False, **reading).files
+            is_table = check_target(target, format=target_format, inputs=files) == "csv"
+            writing = ({"rows": "sentences"} if is_table else {}) | writing
+        picker = LeastSure(extractor, least_sure)
+        sink, extractor.threshold = picker.add, picker.floor
     if scheduler is not None:
         logging.disable()  # Dask logs a traceback for each failure that is also raised, or recovered from.
     # Results on the terminal show their own progress, and a bar would mingle with a pipe's output.
@@ -108,7 +132,7 @@ def extract(
         summary = batch.run(
             extractor,
             inputs or ["-"],
-            partial(show, console=results()) if viewed else target,
+            sink,
             source_format=source_format,
             target_format=target_format,
             keep_mentions=keep_mentions,
@@ -120,14 +144,36 @@ def extract(
             on_error=on_error,
             on_progress=None if on_screen else partial(_show_progress, progress),
             **reading,
-            **writing,
+            **{name: value for name, value in writing.items() if least_sure is None or name in _FILTERS},
         )
     if quiet and summary.skipped:
         warn(_skipped(summary))
-    if not viewed or summary.documents != 1 or summary.skipped:
+    if least_sure is not None:
+        deliver(picked := picker.sentences(), writing=writing)
+        fewer = "; the model is sure of the rest" if len(picked) < least_sure else ""
+        progress.note(
+            f"Picked {counted(len(picked), 'sentence')} from {counted(summary.documents, 'document')}{fewer}"
+        )
+    elif not viewed or summary.documents != 1 or summary.skipped:
         progress.note(_summary(summary, target))
     if summary.skipped and on_error == "skip-files":
         raise typer.Exit(SOME_UNREAD)
+
+
+def _deliver(
+    documents: list[Document],
+    target: str | None,
+    format: str | None,
+    reading: dict[str, Any],
+    writing: dict[str, Any],
+) -> None:
+    """Write some documents, or with no target show them."""
+    if target is not None:
+        write(documents, target, format=format, token_tables=reading.get("token_tables"), **writing)
+        return
+    check_rows(None, writing.get("rows"))
+    for document in select(documents, **writing):
+        show(document, results())
 
 
 def check_input(inputs: list[str] | None, text: str | None, keep: bool) -> None:

@@ -26,6 +26,8 @@ class Header:
     cells: list[str]
     is_spaced: bool = False
     """Whether the file was typed with a space after each separator."""
+    runs_on: bool = False
+    """Whether the last cell may be typed without quotes, whatever separators and quotes it holds."""
 
     @cached_property
     def names(self) -> list[str]:
@@ -140,10 +142,12 @@ def _checked(row: list[str], feed: _Feed, header: Header) -> list[str] | InputEr
     width = len(header.cells)
     below = [line for _, line in feed.row[1:] if line.strip()]
     # A tab that begins a line indents a paragraph.
-    is_split = below and all(header.delimiter in line.lstrip() for line in below)
+    is_split = below and not header.runs_on and all(header.delimiter in line.lstrip() for line in below)
     if is_split and (literal := _literal(feed, header, len(row))):
         return literal
     if any(cell.strip() for cell in row[width:]):
+        if header.runs_on and (literal := _literal(feed, header, width)):
+            return literal
         reason = f"this row has {len(row)} cells, but the header has {width}."
         fix = f"Put quotes around each cell that holds {header.delimiter!r}."
         return _refused(f"{reason} {fix}", feed, header)
@@ -166,8 +170,11 @@ def _encloses_rows(row: list[str], header: Header, source: TextFile) -> bool:
 
 def _literal(feed: _Feed, header: Header, least: int) -> list[str] | None:
     """Most files with tabs or bars have no quoting, so there a cell may simply begin with a quote."""
-    cells = feed.row[0][1].rstrip("\r\n").split(header.delimiter)
-    if header.delimiter not in "\t|" or not min(least, len(header.cells)) <= len(cells) <= len(header.cells):
+    cells = (
+        feed.row[0][1].rstrip("\r\n").split(header.delimiter, len(header.cells) - 1 if header.runs_on else -1)
+    )
+    is_unquoted = header.runs_on or header.delimiter in "\t|"
+    if not is_unquoted or not min(least, len(header.cells)) <= len(cells) <= len(header.cells):
         return None
     feed.read_again()
     return cells

@@ -12,6 +12,7 @@ from corevent.document import Document
 from corevent.errors import InputError, warn
 from corevent.extractor import Extractor, load
 from corevent.io.notes import UnreadableFiles
+from corevent.model import DEFINED
 from corevent.store import NEWS
 
 
@@ -42,9 +43,9 @@ def gather(records: formats.Records, *, on_error: str, all_raw: bool) -> Gathere
 
 
 def news_extractor(model: str | None = None, *, types: str | None = None, **options: Any) -> Extractor:
-    """Load a model with its `news` types, where it has them and no others are asked for."""
+    """Load a model with its `news` types, where it has them and no others were asked for or defined."""
     extractor = load(NEWS if model is None else model, types=types, **options)
-    if types is None and "news" in extractor.manifest.types:
+    if types is None and "news" in extractor.manifest.types and extractor.types != DEFINED:
         extractor.types = "news"
     return extractor
 

@@ -3,8 +3,10 @@
 import random
 from collections import Counter
 from collections.abc import Iterable, Iterator, Sequence
+from unicodedata import normalize
 
 from corevent.document import Document, Mention, label_key
+from corevent.errors import CoreventError
 
 Corpus = Sequence[Document]
 
@@ -23,6 +25,22 @@ def label_counts(labels: Iterable[str | None]) -> dict[str, int]:
     for label, count in spellings.most_common():
         counts[names.setdefault(label_key(label), label)] += count
     return dict(counts.most_common())
+
+
+def check_distinct(layer: str, labels: Iterable[str]) -> None:
+    """Refuse labels that a reader tells apart and TAC's comparison does not: they would be learnt as one."""
+    first: dict[str, str] = {}
+    for label in dict.fromkeys(labels):
+        other = first.setdefault(label_key(label), label)
+        if _letters(other) != _letters(label):
+            raise CoreventError(
+                f"the {layer} labels {other!r} and {label!r} would be learnt as one, because labels are "
+                "compared by their ASCII letters and digits. Rename them, or add a number to each."
+            )
+
+
+def _letters(label: str) -> str:
+    return "".join(filter(str.isalnum, normalize("NFC", label.casefold()))) or label
 
 
 def layer_counts(documents: Corpus) -> dict[str, int]:

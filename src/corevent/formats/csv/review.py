@@ -7,7 +7,7 @@ from corevent.document import Span
 from corevent.errors import CoreventError
 from corevent.io.notes import shorten
 
-_NO_EVENT = ("none", "no event")
+NO_EVENT = ("none", "no event")
 _WIDEST_GAP = 4  # a blank line, on Windows
 
 
@@ -19,7 +19,7 @@ def has_mention(cells: dict[str, str], has_triggers: bool) -> bool:
     """A row with no mention still gives its sentence, which is then a negative example."""
     type_ = cells["type"].strip().lower()
     is_cleared = has_triggers and not cells["trigger"] and not type_
-    return not (type_ in _NO_EVENT or is_cleared or is_sentence_row(cells))
+    return not (type_ in NO_EVENT or is_cleared or is_sentence_row(cells))
 
 
 def reviewed(sentences: Iterable[Span]) -> list[Span]:

@@ -13,6 +13,7 @@ from corevent.model import Model
 from corevent.systems import Request
 from corevent.systems.neural.heads.arguments import ArgumentHead
 from corevent.systems.neural.heads.coreference import CoreferenceHead
+from corevent.systems.neural.heads.defined import DefinedHead
 from corevent.systems.neural.heads.labels import LabelHead
 from corevent.systems.neural.heads.protocol import Array, Arrays, Decisions, Head, Parameters, Prediction
 from corevent.systems.neural.heads.relations import RelationHead
@@ -23,7 +24,15 @@ from corevent.systems.neural.windows import Window
 from corevent.text.words import Words, split
 
 # In the order in which they run.
-HEADS: list[type[Head]] = [SpanHead, LabelHead, ArgumentHead, CoreferenceHead, SalienceHead, RelationHead]
+HEADS: list[type[Head]] = [
+    SpanHead,
+    LabelHead,
+    DefinedHead,
+    ArgumentHead,
+    CoreferenceHead,
+    SalienceHead,
+    RelationHead,
+]
 
 FILE = "heads.npz"
 _FORMAT_1 = {"spans": 1, "labels": 1, "coreference": 1}

@@ -216,7 +216,7 @@ class LabelHead(Head):
         request = prediction.request
         if REALIS in self.space.layers:
             decisions.fields["realis"] = self._best(prediction, REALIS, 1)
-        if request.types is not None:
+        if request.types is not None and request.types in self.space.layers:
             # A given span is an event of a closed inventory by the user's word, so it gets its best type.
             closed = 1 if request.keep_mentions else 0.5
             null_threshold = (
