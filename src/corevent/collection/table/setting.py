@@ -68,7 +68,7 @@ class Scenes:
         self._scenes: dict[tuple[object, bool], Claim | None] = {}
         for article in articles:
             for key in filter(None, (article, article.document.story)):
-                self._accounts[key] += [each for each in article.accounts if each.is_main and each.is_in_lead]
+                self._accounts[key] += [each for each in article.accounts if each.is_main]
 
     def of(self, article: Article, *, harm: bool) -> Claim | None:
         return self._scene(article, harm) or self._scene(article.document.story, harm)
