@@ -4,7 +4,7 @@ BIN := .venv/bin
 .PHONY: demo test lint
 
 demo: .venv/.base
-	@$(BIN)/corevent extract examples/story.txt --types news --date 2024-03-07
+	$(BIN)/corevent report examples/articles/ -o events.html
 
 # Many tests start an interpreter. Where bytecode may not be cached, each would compile PyTorch or spaCy anew.
 test: .venv/.dev

@@ -1,4 +1,4 @@
-"""Photograph the page of the example story for the README: `python -m docs.images.make_screenshot`.
+"""Photograph the page of the example story for the manual: `python -m docs.images.make_screenshot`.
 
 It needs the dev extra and chromium on PATH. The fonts are Inter and Charis SIL where they are installed.
 """
