@@ -129,3 +129,12 @@ def test_what_and_who_are_the_plainest_that_the_mentions_give():
 def test_a_number_far_below_one_persons_death_counts_only_if_it_adds_to_it(victims, toll):
     text = f"Ali Keita killed\nIt was cold. It was dark. Earlier, {victims} died."
     assert row(text, "d Killing killed; P Ali Keita", f"d Killing died; P {victims}")["d"]["killed"] == toll
+
+
+def test_a_place_below_the_lead_lends_only_its_country():
+    rows = row(
+        "Raid\nIt was cold. It was dark. Riots began in Gao.",
+        "e Attack Raid",
+        "r Protest Riots; L Gao; minor",
+    )
+    assert cells(rows["e"], "where country") == (None, "ML")

@@ -68,19 +68,18 @@ class Scenes:
         self._scenes: dict[tuple[object, bool], Claim | None] = {}
         for article in articles:
             for key in filter(None, (article, article.document.story)):
-                self._accounts[key] += [each for each in article.accounts if each.is_main]
+                self._accounts[key] += article.accounts
 
     def of(self, article: Article, *, harm: bool) -> Claim | None:
-        return self._scene(article, harm) or self._scene(article.document.story, harm)
+        scenes = list(filter(None, (self._scene(key, harm) for key in (article, article.document.story))))
+        return max(scenes, key=lambda claim: claim.is_in_lead, default=None)
 
     def _scene(self, key: object, harm: bool) -> Claim | None:
         if (key, harm) not in self._scenes:
-            accounts = [each for each in self._accounts.get(key, ()) if not harm or each.does_harm]
-            told = places(accounts)
+            told = places([each for each in self._accounts.get(key, ()) if not harm or each.does_harm])
+            leading = [each for each in told if each.is_in_lead and each.account.is_main]
             # A place from further down is too often another event's to go on the map, but its country will do.
-            self._scenes[key, harm] = best_place(
-                [each for each in told if each.is_in_lead] or ([] if harm else told)
-            )
+            self._scenes[key, harm] = best_place(leading or ([] if harm else told))
         return self._scenes[key, harm]
 
 
