@@ -27,7 +27,7 @@ from recipes.data import split
 
 LEAST_SPEED, MOST_GROWTH = 0.8, 1.05
 _STAGES = 10
-_SHORT = 60  # characters
+_SHORT = 40  # characters
 
 Post = Callable[[list[dict[str, str]]], list[str]]
 
@@ -97,7 +97,8 @@ def main() -> None:
         is_same = {"".join(each) for each in answers} == {written.read_text(encoding="utf-8")}
         memory, step = [], max(1, arguments.requests // _STAGES)
         for first in range(0, step * _STAGES, step):
-            send([{"id": str(n), "text": sentences[n % len(sentences)]} for n in range(first, first + step)])
+            # No two are alike, so that a cache which only grows would show.
+            send([{"text": f"{n}: {sentences[n % len(sentences)]}"} for n in range(first, first + step)])
             memory.append(megabytes(process))
     words = sum(len(record["text"].split()) for record in records)
     seconds["extract"] -= seconds["start"]

@@ -60,9 +60,9 @@ def folder(tmp_path_factory):
 def test_one_article_saved_in_each_kind_gives_the_same_events(folder, extractor):
     found = []
     corevent.run(extractor, folder, found.append, workers=1, allow_repeated_ids=True)
-    expected = extractor(STORY)
-    assert len(expected.mentions) > 8
-    assert [(each.text, each.mentions) for each in found] == [(STORY, expected.mentions)] * len(KINDS)
+    expected = {day: extractor(STORY, date=day).mentions for day in (None, "2024-03-07")}
+    assert (len(expected[None]) > 8, len(found)) == (True, len(KINDS))
+    assert [(each.text, each.mentions) for each in found] == [(STORY, expected[each.date]) for each in found]
     undated = [each.id for each in found if each.date != "2024-03-07"]
     assert undated == ["story.docx", "story.pdf", "story.txt"]
 
