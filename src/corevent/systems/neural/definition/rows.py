@@ -111,7 +111,8 @@ def gather(
     """
     marked = [list(anchors(each, features)) for each in examples]
     lexicon = Lexicon(phrase for own in marked for mention, _, phrase in own if mention.type)
-    vectors, alone, offsets, labels, opposed, sentences, subjects, columns = [], [], [], [], [], [], [], []
+    vectors, alone, offsets, labels, opposed, sentences, columns = [], [], [], [], [], [], []
+    subjects: list[Array] = []
     numbers: dict[tuple[str, ...], int] = {}
     for (document, words, states), own, learnt in zip(examples, marked, settled, strict=True):
         triggers = features.triggers(states)

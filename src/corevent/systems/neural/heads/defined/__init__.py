@@ -151,43 +151,33 @@ def _spans(
     A type whose examples are all single words gets single words. Any other takes an example's phrase, or the
     span head's, or the neighbours that have the same type.
     """
-    taken = np.zeros(len(hits), bool)
+    taken, free = np.zeros(len(hits), bool), hits.copy()
     for anchor in sorted(np.flatnonzero(hits >= 0).tolist(), key=lambda word: -scores[word]):
         if taken[anchor]:
             continue
-        left = right = anchor
-        while (
-            left and hits[left - 1] == hits[anchor] and not taken[left - 1] and right - left < MAX_WIDTH - 1
-        ):
-            left -= 1
-        while (
-            right + 1 < len(hits)
-            and hits[right + 1] == hits[anchor]
-            and not taken[right + 1]
-            and right - left < MAX_WIDTH - 1
-        ):
-            right += 1
+        left, right = _run(free, anchor)
         choices = []
-        if phrasal[hits[anchor]]:
-            known = [
-                (word - phrases[word].anchor, len(phrases[word].stems) - 1)
-                for word in range(left, right + 1)
-                if word in phrases
-            ]
-            choices = [
-                *sorted(known, key=lambda span: -span[1]),
-                proposed.get(anchor, (anchor, 0)),
-                (left, right - left),
-            ]
-        first, shape = next(
-            (
-                (first, shape)
-                for first, shape in choices
-                if shape
-                and first + REACH[shape] < len(hits)
-                and not taken[first : first + REACH[shape] + 1].any()
-            ),
-            (anchor, 0),
-        )
+        if phrasal[free[anchor]]:
+            inside = [(word, phrases[word]) for word in range(left, right + 1) if word in phrases]
+            choices = [(word - phrase.anchor, len(phrase.stems) - 1) for word, phrase in inside]
+            choices.sort(key=lambda choice: -choice[1])
+            choices += [proposed.get(anchor, (anchor, 0)), (left, right - left)]
+        first, shape = next((choice for choice in choices if _is_open_phrase(taken, *choice)), (anchor, 0))
         taken[left : right + 1] = taken[first : first + REACH[shape] + 1] = True
+        free[taken] = -1
         yield anchor, first, shape
+
+
+def _run(hits: Array, anchor: int) -> tuple[int, int]:
+    """Find the first and last of the words around an anchor that have its type, as far as a span can reach."""
+    left = right = anchor
+    while left and hits[left - 1] == hits[anchor] and right - left + 1 < MAX_WIDTH:
+        left -= 1
+    while right + 1 < len(hits) and hits[right + 1] == hits[anchor] and right - left + 1 < MAX_WIDTH:
+        right += 1
+    return left, right
+
+
+def _is_open_phrase(taken: Array, first: int, shape: int) -> bool:
+    stop = first + REACH[shape] + 1
+    return shape > 0 and stop <= len(taken) and not taken[first:stop].any()

@@ -34,7 +34,8 @@ class Lexicon:
         self._by_stem: dict[int, list[Phrase]] = {}
         for phrase in sorted(self.phrases, key=lambda phrase: -len(phrase.stems)):
             self._by_stem.setdefault(phrase.stems[phrase.anchor], []).append(phrase)
-        self.columns = {key: column for column, key in enumerate([*self.phrases, *self._by_stem])}
+        keys: list[Phrase | int] = [*self.phrases, *self._by_stem]
+        self.columns = {key: column for column, key in enumerate(keys)}
 
     def matches(self, words: Words) -> Iterator[tuple[int, Phrase | None, list[int]]]:
         """Yield each word with an anchor's stem, the longest phrase that lies around it, and its columns."""
