@@ -126,6 +126,13 @@ def test_counter_examples_and_reviewed_sentences_lower_a_score(short_background)
     assert max(map(score, counters)) < score()
 
 
+def test_a_word_that_reviewers_overlook_does_not_undo_the_examples(short_background):
+    overlooked = [Document(f"In {1980 + number}, the clerks were on strike.") for number in range(30)]
+    assert found(corevent.define([*STRIKES, *overlooked]), "Cooks went on strike over pay.") == [
+        ("strike", "Strike")
+    ]
+
+
 def test_defining_again_replaces_the_types_and_old_models_take_them(defined, short_background):
     again = corevent.define(STRIKES, model=defined)
     assert again.manifest.types["defined"] == ["Strike"]

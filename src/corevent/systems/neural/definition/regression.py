@@ -15,6 +15,8 @@ from corevent.systems.neural.heads.protocol import Array, Arrays, sigmoid
 
 # What a type's examples weigh together, while nothing opposes them. More weight would only widen the type.
 _EXAMPLES = 10
+# What the negatives may weigh together, as a share of the examples' weight. Reviewed sentences have far more of them.
+_NEGATIVES = 0.3
 # What it adds to a logit that the word's sentence is on the subject of the type's examples, that the passage
 # around it is, and that the passage is on the subject of all the examples.
 _SENTENCE, _PASSAGE, _ALL = 0.72, 1.1, 0.26
@@ -62,6 +64,8 @@ def fit(rows: Rows, types: int, start: Regression | None = None) -> Regression:
     """Minimise the weighted cross-entropy of each type against the rest, plus half the weights' squares."""
     y = rows.types[:, None] == np.arange(types)
     importance = np.where(y, np.maximum(_EXAMPLES / y.sum(0).clip(min=1), rows.opposed[:, None]), 1)
+    negatives = rows.types == NEGATIVE
+    importance[negatives] = min(1, _NEGATIVES * importance[y].sum() / max(negatives.sum(), 1))
     vectors, shape = rows.vectors.astype(np.float32), (rows.vectors.shape[1] + rows.lexical.shape[1], types)
     width, transposed = vectors.shape[1], rows.lexical.T
 
