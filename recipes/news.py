@@ -9,6 +9,7 @@ from corevent import Argument, Document, Mention, Relation
 from recipes.data import records
 from recipes.labelling import FOLDER
 
+TRAINING = ("train", "more-1", "more-2")
 # The article's most central event, and its other main ones.
 _LEAD, _MAIN = 1.0, 0.85
 
@@ -19,7 +20,7 @@ def _articles() -> dict[str, dict[str, Any]]:
 
 
 def labelled(name: str, *, refused: bool = False) -> list[Document]:
-    """Read `train`, `dev` or `second`, which labels some of `train` again.
+    """Read one of TRAINING, `dev`, or `second`, which labels some of `train` again.
 
     With `refused`, the proposed triggers that were judged to be no event are mentions of the null type.
     """
@@ -29,7 +30,7 @@ def labelled(name: str, *, refused: bool = False) -> list[Document]:
 
 def unlabelled() -> list[Document]:
     """Read the other articles."""
-    taken = {document.id for name in ("train", "dev") for document in labelled(name)}
+    taken = {document.id for name in (*TRAINING, "dev") for document in labelled(name)}
     return [
         Document(each["text"], id=id, annotated=()) for id, each in _articles().items() if id not in taken
     ]

@@ -1,6 +1,9 @@
-import numpy as np
+from types import SimpleNamespace
 
-from corevent import Document
+import numpy as np
+import pytest
+
+from corevent import Document, Mention
 from corevent.systems import Request
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.heads.protocol import Parameters, Prediction
@@ -44,3 +47,18 @@ def test_null_must_pass_its_threshold():
 
 def test_a_closed_inventory_drops_what_lies_outside_it():
     assert decode(0.1, closed=("war",)) == [("raid", "Attack", 0)]
+
+
+@pytest.mark.parametrize(("gold_support", "lifted"), [(0.9, True), (0.0, False)])
+def test_the_lift_is_learnt_and_may_be_zero(gold_support, lifted):
+    words = split(text := "it " * 40)
+    gold = np.arange(40) % 2 == 0
+    document = Document(text, [Mention(start, start + 2) for start in words.starts[gold].tolist()])
+    arrays = {
+        "places": np.arange(40).repeat(2).reshape(-1, 2),
+        "logits": np.zeros(40),
+        "support": np.where(gold, gold_support, 0.9 - gold_support),
+    }
+    dev = SimpleNamespace(found=[Prediction(document, words, Request(), arrays)], choose=lambda *_: None)
+    (head := Heads(Parameters({}, LAYOUT, {})).get("spans")).tune(dev)
+    assert head.decoding["lift"] > 0.5 if lifted else head.decoding["lift"] == 0

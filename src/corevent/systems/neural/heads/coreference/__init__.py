@@ -10,9 +10,9 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from corevent.document import Document, Mention
-from corevent.systems.clustering import merge_on_average
+from corevent.systems.clustering import follow_ranks, merge_on_average
 from corevent.systems.corpus import layer_counts
-from corevent.systems.neural.heads.coreference import baseline
+from corevent.systems.neural.heads.coreference import baseline, ranking
 from corevent.systems.neural.heads.coreference.pairs import FEATURES, Antecedents, Pairs
 from corevent.systems.neural.heads.protocol import (
     THRESHOLDS,
@@ -38,7 +38,7 @@ _UNCHAINED = -1
 
 
 class CoreferenceHead(Head):
-    """A mention-pair model."""
+    """A mention-pair model. Where a recipe has added a ranker, that has the last word."""
 
     name = "coreference"
     decoding_defaults: ClassVar = {"link_threshold": 0.5, "given_link_threshold": 0.5}
@@ -146,20 +146,32 @@ class CoreferenceHead(Head):
         arrays |= {"later": later, "earlier": earlier, "link_probabilities": links, "support": support}
 
     def decode(self, prediction: Prediction, decisions: Decisions) -> None:
+        ranks = ranking.LAYERS in self.layout and "found_arguments" in prediction.arrays
+        decisions.fields["chain"] = (self._ranked if ranks else self._merged)(prediction, decisions.rows)
+        if "type" in decisions.fields:
+            _type_pronouns(prediction, decisions.fields["chain"], decisions.fields["type"])
+
+    def _merged(self, prediction: Prediction, rows: Array) -> list[int]:
         later, earlier, links = (
             prediction.arrays[name] for name in ("later", "earlier", "link_probabilities")
         )
         kept = np.zeros(len(prediction.arrays["places"]), bool)
-        kept[decisions.rows] = True
+        kept[rows] = True
         both = kept[later] & kept[earlier]
-        threshold = self.decoding[
-            "given_link_threshold" if prediction.request.keep_mentions else "link_threshold"
-        ]
-        decisions.fields["chain"] = merge_on_average(
-            len(kept), later[both], earlier[both], links[both], threshold
-        )
-        if "type" in decisions.fields:
-            _type_pronouns(prediction, decisions.fields["chain"], decisions.fields["type"])
+        threshold = self._threshold(prediction, "link_threshold")
+        return merge_on_average(len(kept), later[both], earlier[both], links[both], threshold)
+
+    def _ranked(self, prediction: Prediction, rows: Array) -> list[int]:
+        rows, count = np.sort(rows), len(prediction.arrays["places"])
+        if not (given := ranking.inputs(prediction, rows, self.layout)):
+            return list(range(count))
+        links, share = given["links"].clip(1e-4, 1 - 1e-4), self.decoding["rank_share"]
+        logits = share * ranking.logits(self.weights, given) + (1 - share) * np.log(links / (1 - links))
+        threshold = self._threshold(prediction, "rank_threshold")
+        return follow_ranks(count, rows[given["later"]], rows[given["earlier"]], logits, threshold)
+
+    def _threshold(self, prediction: Prediction, name: str) -> float:
+        return self.decoding[f"given_{name}" if prediction.request.keep_mentions else name]
 
     def refit(self, dev: Dev) -> dict[str, Any]:
         """Add the logistic baseline, by the share that links dev best."""

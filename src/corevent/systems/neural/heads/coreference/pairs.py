@@ -40,7 +40,10 @@ class Antecedents:
 
     def pairs(self, start: int, stop: int) -> Pairs:
         """Pair each mention from `start` to `stop` with its possible antecedents."""
-        later, earlier = self._reachable(np.arange(start, min(stop, len(self._first))))
+        return self.described(*self._reachable(np.arange(start, min(stop, len(self._first)))))
+
+    def described(self, later: NDArray[np.int64], earlier: NDArray[np.int64]) -> Pairs:
+        """Give pairs their features. They come in the order of their later mentions."""
         (a, b), (c, d) = self._stems[later].T, self._stems[earlier].T
         pronoun = self._pronoun[later]
         sentences = self._sentence[later] - self._sentence[earlier]

@@ -35,7 +35,6 @@ MENTION = 256
 # Spans less likely than this are not candidates, unless the user asks for a lower threshold.
 FLOOR = 0.05
 _HIDDEN = 64
-_LIFTS = [0.5, 1.0, 2.0, 3.0]
 # The weights with a column for each annotation scheme.
 _BY_SCHEME = ("span_out", "span_direct", "span_bias")
 
@@ -168,8 +167,6 @@ class SpanHead(Head):
         return {}
 
     def tune(self, dev: Dev) -> None:
-        if any("support" in prediction.arrays for prediction in dev.found):
-            dev.choose("lift", _LIFTS, "span_f1", "conll")
         self._calibrate(dev.found)
         dev.choose("threshold", THRESHOLDS, "span_f1")
 
@@ -178,16 +175,19 @@ class SpanHead(Head):
         return arrays["logits"] + self.decoding["lift"] * arrays.get("support", 0)
 
     def _calibrate(self, predictions: list[Prediction]) -> None:
-        """Fit Platt's scaling to the candidates, with a prior that leaves them as they are."""
+        """Fit Platt's scaling and the lift to the candidates, with a prior that leaves their logits as they are."""
         rows = []
         for each in predictions:
             gold = {(mention.start, mention.end) for mention in each.document.mentions}
-            for (first, last), logit in zip(each.arrays["places"], self._lifted(each.arrays), strict=True):
+            places, logits = each.arrays["places"], each.arrays["logits"]
+            supports = each.arrays.get("support", np.zeros_like(logits))
+            for (first, last), logit, support in zip(places, logits, supports, strict=True):
                 if each.document.is_annotated(start := each.words.starts[first]):
-                    rows.append((logit, 1, (start, each.words.ends[last]) in gold))
-        table = np.array(rows, float).reshape(-1, 3)
-        line = logistic.fit(table[:, :2], table[:, 2], np.array([1.0, 0.0]), 2, bounds=[(0.1, 3), (-4, 4)])
-        self.decoding["scale"], self.decoding["shift"] = line.round(4).tolist()
+                    rows.append((logit, 1, support, (start, each.words.ends[last]) in gold))
+        table, bounds = np.array(rows, float).reshape(-1, 4), [(0.1, 3), (-4, 4), (0, 4)]
+        scale, shift, bonus = logistic.fit(table[:, :3], table[:, 3], np.array([1.0, 0, 0]), 2, bounds=bounds)
+        fitted = np.round([scale, shift, bonus / scale], 4).tolist()
+        self.decoding.update(zip(("scale", "shift", "lift"), fitted, strict=True))
 
 
 def _overruns(count: int) -> Array:
