@@ -83,6 +83,13 @@ def direct(runs: Path, start: str) -> str:
     return stage(runs, "direct", together(news_mixture.direct_sets()), news_mixture.dev_set(), **options)
 
 
+def further(runs: Path, name: str, start: str, base: str, sets: news_mixture.Sets) -> str:
+    """Go on with more articles. The base model still gives the triggers."""
+    options = _SMALL | {"encoder": start, "teacher": base, "teacher_epochs": 0, "epochs": 1}
+    options |= {"learning_rate": 3e-4, "precision": "int8"}
+    return stage(runs, name, together(sets), news_mixture.dev_set(), **options)
+
+
 def student(runs: Path, start: str, taught_by: str) -> str:
     """Teach it further from the teacher's labels."""
     options = _SMALL | {"encoder": start, "epochs": 2, "precision": "int8"}

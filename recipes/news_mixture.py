@@ -19,7 +19,7 @@ def teacher_sets() -> Sets:
     """Every layer but MAVEN's and Rich ERE's types. The teacher is slow, so it reads samples of the largest corpora."""
     roles = _roles()
     return {
-        "model-labelled news": _news(ere=False, repeat=2),
+        "model-labelled news": _news("train", ere=False, repeat=2),
         **{name: _with(own, repeat=2) for name, own in _broad().items()},
         "GUM": _gum()[::2],
         "model-labelled stories": _with(_older()["model-labelled stories"][::2], repeat=1),
@@ -44,7 +44,34 @@ def direct_sets() -> Sets:
         **_roles(),
     }
     sets = {name: _with(own, distil=name in ("QANom", "QA-SRL")) for name, own in gold.items()}
-    return sets | {"model-labelled news": _news(ere=True, repeat=5)}
+    return sets | {"model-labelled news": _news("train", ere=True, repeat=5)}
+
+
+def wider_sets() -> Sets:
+    """The second 600 articles, with the other corpora once more."""
+    roles = {name: _with(own[::4], distil=False) for name, own in _roles().items()}
+    return _rehearsed(broad=1, half=0) | roles | {"model-labelled news": _news("more-1", ere=True, repeat=2)}
+
+
+def whole_sets() -> Sets:
+    """All the articles, and twice those that are new to the model."""
+    roles = {name: _with(own[1::8], distil=False) for name, own in _roles().items()}
+    articles = _news("train", "more-1", ere=True, repeat=1)
+    articles += _news("more-2", "more-3", ere=True, repeat=2)
+    return _rehearsed(broad=3, half=1) | roles | {"model-labelled news": articles}
+
+
+def _rehearsed(*, broad: int, half: int) -> Sets:
+    """The base model labels Wikipedia and web text too: without that, triggers outside news are forgotten."""
+    older = _older()
+    return {
+        "MAVEN": older["MAVEN"],
+        "model-labelled ERE passages": _with(older["model-labelled ERE passages"], repeat=1, distil=False),
+        **{name: _with(own, repeat=broad, distil=False) for name, own in _broad().items()},
+        "GUM": _with(_gum(), repeat=2),
+        "model-labelled stories": _with(older["model-labelled stories"], repeat=1, distil=False),
+        "UDS-IH2": older["UDS-IH2"][half::2],
+    }
 
 
 def student_sets() -> Sets:
@@ -86,8 +113,8 @@ def _gum() -> list[Document]:
     return _with(split("gum", "train"), notion=None)
 
 
-def _news(*, ere: bool, repeat: int) -> list[Document]:
-    documents = news.labelled("train", refused=True)
+def _news(*names: str, ere: bool, repeat: int) -> list[Document]:
+    documents = [each for name in names for each in news.labelled(name, refused=True)]
     if ere:
         documents = [
             replace(
