@@ -23,6 +23,7 @@ _PAST = (
 _CUE = re.compile(rf"\b(?:(?P<future>{_FUTURE})|{_PAST})\b")
 # "will be formally charged", "is expected to be released": the participle is not a past tense.
 _GOVERNED = re.compile(rf"\b(?:{_FUTURE}|to be)(?: (?:be|not|have|been|also|then|now|\w+ly)){{0,4}} $")
+_AHEAD = re.compile(r"\b(?:ahead of|(?:run|lead)-up to|eve of|prepar\w+ for) (?:the )?$")
 
 
 def direction(text: str, span: Span, trigger: Span) -> int:
@@ -31,7 +32,7 @@ def direction(text: str, span: Span, trigger: Span) -> int:
     rest = text[trigger[0] : trigger[1] + _REACH]
     end = _SENTENCE_END.search(rest)
     rest = rest[: end.start()] if end else rest
-    if _GOVERNED.search(head):
+    if _GOVERNED.search(head) or _AHEAD.search(_plain(text[max(0, span[0] - _REACH) : span[0]])):
         return FUTURE
     # The cues between a trigger and its time come first: "a vote scheduled for Monday".
     between = _plain(rest[: max(trigger[1], span[0]) - trigger[0]])
