@@ -2,6 +2,8 @@
 
 import shutil
 
+from dataclasses import replace
+
 import pytest
 
 import corevent
@@ -72,3 +74,21 @@ def test_it_keeps_its_agreement_with_the_model_labelled_articles(model, shared):
     scores = headline(gold, model.pipe(map(evaluate_layers.triggers_only, gold), keep_mentions=True))
     floors = {"type_accuracy": 72, "argument_f1": 66, "conll": 72, "relation_f1": 38, "salience_f1": 58}
     assert {name: scores[name] for name, floor in floors.items() if not scores[name] >= floor} == {}
+
+
+def test_a_program_that_knows_only_mentions_may_drop_sort_and_move_them(model):
+    found = model(f"The rain ended. {TEXT}")
+
+    def causes(document):
+        texts = [mention.text for mention in document.mentions]
+        return [
+            (texts[each.source], texts[each.target]) for each in document.relations if each.kind == "Causes"
+        ]
+
+    later = [each for each in found.mentions if each.start >= 16]
+    for mentions in (later, found.mentions[::-1]):
+        assert ("attacked", "killing") in causes(replace(found, mentions=mentions))
+    assert replace(found, mentions=later[:1]).relations == ()
+    with pytest.warns(corevent.CoreventWarning, match="do not fit"):
+        cut = corevent.Document(TEXT, [replace(m, start=m.start - 16, end=m.end - 16) for m in later])
+    assert [(each.text, each.arguments) for each in cut.mentions] == [("attacked", None), ("killing", None)]

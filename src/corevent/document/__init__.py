@@ -15,7 +15,7 @@ from corevent.document.arguments import Argument, Place, best_of_each_role, plac
 from corevent.document.checks import Span
 from corevent.document.extra import DOCUMENT_LAYERS, MENTION_LAYERS, check_ends, with_layers, without_copy
 from corevent.document.relations import Relation, follow
-from corevent.errors import CoreventError, InputError
+from corevent.errors import CoreventError, InputError, warn
 
 __all__ = [
     "MAIN_SALIENCE",
@@ -164,6 +164,23 @@ class Chain(Sequence[Mention]):
         return max((each.salience for each in self.mentions if each.salience is not None), default=None)
 
 
+class _Relations(tuple[Relation, ...]):
+    """Relations that remember the mentions which they index, so that they follow `dataclasses.replace` too."""
+
+    mentions: tuple[Mention, ...] | None = None
+
+    @classmethod
+    def among(cls, mentions: tuple[Mention, ...], given: Iterable[Relation]) -> "_Relations":
+        earlier = given.mentions if isinstance(given, cls) and given else None
+        relations = checks.all_of(Relation, given, "relations")
+        if earlier is not None and _is_rearranged(earlier, mentions):
+            relations = follow(relations, event_numbers(earlier), _moved(earlier, mentions))
+        check_ends(relations, len(mentions))
+        own = cls(relations)
+        own.mentions = mentions
+        return own
+
+
 @dataclass(frozen=True, init=False)
 class Document:
     """A text and its event mentions. Offsets count code points of `text`, which is never altered.
@@ -204,8 +221,7 @@ class Document:
             checks.inside(text, start, end, "the annotated region")
         own = _place(text, mentions)
         if relations is not None:
-            relations = checks.all_of(Relation, relations, "relations")
-            check_ends(relations, len(own))
+            relations = _Relations.among(own, relations)
         date = None if date is None else checks.day(date)
         story = None if story is None else checks.label(story, "a document's story")
         checks.assign(self, text=text, mentions=own, id=id, annotated=regions, extra=dict(extra or {}))
@@ -289,10 +305,29 @@ def _place(text: str, given: Iterable[Mention]) -> tuple[Mention, ...]:
         found = " ".join([text[start:end] for start, end in mention.spans])
         if mention.text and mention.text != found:
             raise checks.misquoted("a mention", mention.text, mention.start, mention.end, found)
-        arguments = mention.arguments and placed(text, mention.arguments)
+        arguments = mention.arguments and _fitting(text, mention.arguments)
         if not mention.text or mention.chain != numbers[mention.chain] or arguments is not mention.arguments:
             mentions[index] = replace(mention, text=found, chain=numbers[mention.chain], arguments=arguments)
     return tuple(mentions)
+
+
+def _fitting(text: str, arguments: tuple[Argument, ...]) -> tuple[Argument, ...] | None:
+    """A program that knows nothing of arguments may cut a text and move its predicted mentions."""
+    try:
+        return placed(text, arguments)
+    except CoreventError:
+        if any(each.score is None for each in arguments):
+            raise
+    warn(
+        "predicted arguments that do not fit their document's text are left out. Move them with their mentions."
+    )
+    return None
+
+
+def _is_rearranged(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
+    """As many mentions with other spans are the same ones, edited in place."""
+    before, after = list(map(_position, old)), list(map(_position, new))
+    return len(old) != len(new) or (before != after and sorted(before) == sorted(after))
 
 
 def _moved(old: Sequence[Mention], new: Sequence[Mention]) -> dict[int, int]:
