@@ -36,12 +36,25 @@ def test_only_what_the_text_lists_is_added_up_and_it_reads_as_written():
     [
         ("The death toll from Monday's quake rose to 78,000.", 78000),
         ("The death toll now stands at more than forty.", 40),
+        ("The death toll in the collapse of 2 buildings has risen to 45.", 45),
+        ("The death toll from the fire at 120 Main Street is now 4.", 4),
+        ("The death toll from the quake of 7.8 magnitude rose from 40 to 78.", 78),
+        ("They gave a death toll of 12.", 12),
         ("The death toll was given at 5 pm.", None),
         ("The death toll of 2004 was passed.", None),
     ],
 )
 def test_a_death_toll_is_read(text, toll):
     assert row(text, "d Killing death")["d"]["killed"] == toll
+
+
+def test_animals_are_no_toll():
+    text = "Floods killed 3,000 cattle and two herders."
+    tolls = [
+        row(text, f"d Killing killed; P 3,000 cattle{more}")["d"]["killed"]
+        for more in ("", "; P two herders")
+    ]
+    assert tolls == [None, 2]
 
 
 def test_a_few_of_the_dead_are_not_the_toll():

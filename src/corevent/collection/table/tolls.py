@@ -26,9 +26,19 @@ _MANY = re.compile(
 _PART = re.compile(r"^\S+ of (?:them|whom|th(?:e|ose) (?:dead|deaths|killed|injured|wounded|victims))\b")
 _OTHERS = re.compile(r"\bothers?\b")
 _ABOUT = r"(?:(?:at least|more than|over|about|around|nearly|almost|some) )?"
-_RISES = r"(?:r[aio]s|climb|increas|jump|gr[oe]w|up|revis|lower)\w* to|(?:reach|pass|exceed)\w*|at|is|of|hits?|tops?"
+_RISES = (
+    r"(?:r[aio]s|climb|increas|jump|gr[oe]w|up|revis|lower)\w*(?: \w+ly)?(?: from \S+)? to"
+    r"|(?:reach|pass|exceed)\w*|hits?|tops?"
+    r"|(?:is|was|stands?|stood|standing|remains?|put|estimated)(?: now)?(?: at)?|(?<=toll )(?:now )?(?:of|at)"
+)
 _TOLL = re.compile(
-    rf"(?:(?<=toll)| toll)\b[^.;\n]{{0,80}}?\b(?:{_RISES}) ({_ABOUT}{NUMBER})(?! ?(?:%|[:-]|per\b|[ap]\.?m\b))",
+    rf"(?:(?<=toll)| toll)\b(?:[^.;\n]|(?<=\d)\.(?=\d)){{0,100}}?\b(?:{_RISES}) ({_ABOUT}{NUMBER})"
+    r"(?! ?(?:%|[:-]|per\b|[ap]\.?m\b))",
+    re.IGNORECASE,
+)
+_NOT_PEOPLE = re.compile(
+    r"\b(?:cattle|livestock|sheep|fish|poultry|(?:animal|cow|pig|goat|horse|bird|chicken|dog|cat|whale|dolphin|elephant|tree"
+    r"|crop|bill|plan|deal|project|engine|job)s?|power|electricity)$",
     re.IGNORECASE,
 )
 _OBJECT = re.compile(rf" ({_ABOUT}{NUMBER})(?=[,.;]?(?:\n|$)|[,.;] | (?:in|and|at|near)\b)", re.IGNORECASE)
@@ -132,9 +142,9 @@ def _died(claim: Claim) -> bool:
 
 
 def _total(claim: Claim) -> int | None:
-    if _PART.search(claim.words):
+    if _PART.search(claim.words) or all(_NOT_PEOPLE.search(each.text) for each in claim.arguments):
         return None
-    counts = [_count(argument) for argument in claim.arguments]
+    counts = [_count(argument) for argument in claim.arguments if not _NOT_PEOPLE.search(argument.text)]
     known = [count for count in counts if count is not None]
     # "A policeman and dozens of others" is not one.
     if len(known) < len(counts) and all(each.count is None for each in claim.arguments):
