@@ -107,6 +107,11 @@ def test_a_file_that_is_no_table_of_examples_says_why(tmp_path, name, content, m
         read(tmp_path, content, name)
 
 
+def test_a_table_with_no_header_may_begin_with_a_counter_example(tmp_path):
+    found = read(tmp_path, ",The sky is blue.\nRecall,Toyota [recalled] cars.\n", "a.csv")
+    assert [[mention.type for mention in each.mentions] for each in found] == [[], ["Recall"]]
+
+
 @pytest.mark.parametrize(
     ("name", "options"), [("a.jsonl", {}), ("brat", {"format": "brat"}), ("a.csv", {"rows": "sentences"})]
 )

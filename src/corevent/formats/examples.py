@@ -26,6 +26,7 @@ _TABLES = ("csv", "spreadsheet", "parquet", "jsonl")
 _ARTICLES = ("markup", "webpage", "pdf", "docx", "mail")
 _BRACKET = re.compile(r"(\\?[\[\]])")
 _HEADERLESS = re.compile(r"\s*[^,;\t\n\[]*([,;\t])( ?)[^\n]*\[")
+_COUNTER_EXAMPLES = re.compile(r"\A(?:\s*[,;\t][^\n\[]*\n)+")
 _LIKE = "Toyota [recalled] 40,000 cars."
 _LITERAL = r"A bracket of the text itself is written \[ or \]."
 _MOST_SHOWN = 10
@@ -103,7 +104,8 @@ def _typed_table(source: Source) -> Iterator[Document | InputError]:
     """Read a CSV file as people type one: perhaps with no header, and with no quotes around the text."""
     header = find_header(source, lambda cells: csv.is_header(cells, source))
     if header is None or not csv.is_header(header.cells, source):
-        if (first := _HEADERLESS.match(source.head)) is None:
+        # A counter-example may have no brackets, but a line with a first cell and none may be an unknown header.
+        if (first := _HEADERLESS.match(_COUNTER_EXAMPLES.sub("", source.head))) is None:
             raise source.error('there is no header that names a "type" and a "text" column. Add one.')
         header = Header(0, first[1], ["type", "text"], bool(first[2]))
     runs_on = find_field(header.names[-1:], source.options.text_field or "text") is not None
