@@ -89,28 +89,10 @@ def test_a_run_is_not_resumed_under_another_teacher(tiny_encoder, tmp_path, monk
 def test_a_teacher_keeps_the_two_types_of_a_double_tag(tiny_encoder):
     heads = planned(CORPUS, teacher=tiny_encoder)
     course = list(examples.cut(CORPUS[1], heads))
-    answers = distillation.consult([network_for(heads, tiny_encoder).reader(64)], course, heads, Notes())
+    answers = distillation.consult(network_for(heads, tiny_encoder).reader(64), course, heads, Notes())
     [example] = distillation.enrich(course, answers, heads)
     doubled, types = example.places[:, 0] == 1, heads.get("labels").space.columns["corpus"]
     assert example.targets["labels"][doubled, types].max(1).tolist() == [1, 1]
-
-
-def test_a_second_teacher_shares_the_spans_and_gives_what_the_first_lacks(tiny_encoder):
-    heads = planned(CORPUS, teacher=tiny_encoder)
-    untyped = [
-        each.with_mentions(replace(m, type=None, typed=False) for m in each.mentions) for each in CORPUS
-    ]
-    first, second = (network_for(each, tiny_encoder).reader(64) for each in (planned(untyped), heads))
-    course = list(examples.cut(CORPUS[4], heads))
-    both, *alone = (
-        distillation.consult(each, course, heads, Notes()) for each in ([first, second], [first], [second])
-    )
-    torch.testing.assert_close(both["spans"], (alone[0]["spans"] + alone[1]["spans"]) / 2, atol=2e-3, rtol=0)
-    columns = heads.get("labels").space.columns
-    assert alone[0]["labels"][:, columns["corpus"]].isnan().all()
-    assert both["labels"][:, columns["corpus"]].sum(1).tolist() == pytest.approx(
-        [1] * len(both["labels"]), abs=0.01
-    )
 
 
 def test_teacher_epochs_need_a_teacher():
@@ -334,7 +316,7 @@ def test_a_run_that_passed_over_a_jsonl_key_resumes_without_its_head(tiny_encode
 def test_a_teachers_labels_for_other_words_are_not_used(tiny_encoder, stored):
     heads = planned(CORPUS, teacher=tiny_encoder)
     then, now = (list(examples.cut(Document(text), heads)) for text in (stored, "Crews dug a deep well."))
-    answers = distillation.consult([network_for(heads, tiny_encoder).reader(64)], then, heads, Notes())
+    answers = distillation.consult(network_for(heads, tiny_encoder).reader(64), then, heads, Notes())
     with pytest.raises(distillation.StaleAnswersError):
         distillation.enrich(now, answers, heads)
 
@@ -343,6 +325,6 @@ def test_a_teacher_may_have_nothing_to_label(tiny_encoder):
     corpus = [replace(each, extra={"teaches": {"distil": False}}) for each in CORPUS]
     heads = planned(corpus, teacher=tiny_encoder)
     course = list(examples.cut(corpus[0], heads))
-    answers = distillation.consult([network_for(heads, tiny_encoder).reader(64)], course, heads, Notes())
+    answers = distillation.consult(network_for(heads, tiny_encoder).reader(64), course, heads, Notes())
     [example] = distillation.enrich(course, answers, heads)
     assert np.nansum(example.targets["spans"]) == 3

@@ -30,10 +30,6 @@ class Settings(Options):
         "The teacher's passes over the data. With 0, it is a corevent model that teaches as it is.",
         least=0,
     )
-    self_distil: bool = option(
-        False,
-        "With a teacher, also learn from the model that training starts from: its spans, and what the teacher lacks.",
-    )
     plain_linker_share: float | None = option(
         None, "The logistic baseline's share of each link. By default, chosen on dev.", least=0, most=1
     )

@@ -58,10 +58,8 @@ def train(
 def _train(
     documents: Sequence[Document], dev: Sequence[Document], settings: Settings, seed: int, progress: Progress
 ) -> Model:
-    if (settings.teacher_epochs is not None or settings.self_distil) and not settings.teacher:
-        raise CoreventError(
-            "teacher_epochs or self_distil is given, but no teacher: name one, or leave it out"
-        )
+    if settings.teacher_epochs is not None and not settings.teacher:
+        raise CoreventError("teacher_epochs is given, but no teacher: name one, or leave it out")
     for document in dev:
         # A mistake here would otherwise show only after some epochs.
         supervision(document)
@@ -121,12 +119,8 @@ class _Trainer:
             except distillation.StaleAnswersError:
                 self.progress.note("The teacher's stored labels do not fit the text, so it labels it again.")
         teacher = _saved_teacher(name) if self.settings.teacher_epochs == 0 else self._trained_teacher(name)
-        teachers = [
-            teacher,
-            *(_saved_teacher(each) for each in [self.settings.encoder] if self.settings.self_distil),
-        ]
-        self._say_what_is_untaught(teachers)
-        answers = distillation.consult(teachers, whole, self.heads, self.progress)
+        self._say_what_is_untaught(teacher)
+        answers = distillation.consult(teacher, whole, self.heads, self.progress)
         saved.save(answers)
         return distillation.enrich(whole, answers, self.heads)
 
@@ -134,8 +128,7 @@ class _Trainer:
     def _teacher_identity(self) -> object:
         """What tells teachers apart. A folder may be given another model between runs."""
         name, epochs = self.settings.teacher, self.settings.teacher_epochs
-        identity = _checksums(name) if epochs == 0 else name and (name, epochs)
-        return (identity, _checksums(self.settings.encoder)) if self.settings.self_distil else identity
+        return _checksums(name) if epochs == 0 else name and (name, epochs)
 
     def _trained_teacher(self, name: str) -> Reader:
         heads = self.heads.but(settings=replace(self.settings, teacher=None))
@@ -143,12 +136,9 @@ class _Trainer:
         schedule = self.fit(teacher, course, "teacher", 384, {"epochs": self.settings.teacher_epochs})
         return teacher.reader(schedule.window_subwords)
 
-    def _say_what_is_untaught(self, teachers: list[Reader]) -> None:
-        lacks = [
-            [layer for head in self.heads for layer in head.untaught(each.heads.get(head.name))]
-            for each in teachers
-        ]
-        if lacking := ", ".join(layer for layer in lacks[0] if layer in lacks[-1]):
+    def _say_what_is_untaught(self, teacher: Reader) -> None:
+        layers = (layer for head in self.heads for layer in head.untaught(teacher.heads.get(head.name)))
+        if lacking := ", ".join(layers):
             self.progress.note(f"The teacher has other labels or none, so it does not teach: {lacking}.")
 
     def package(self, network: Network, schedule: Schedule) -> Model:

@@ -22,28 +22,19 @@ class StaleAnswersError(Exception):
 
 
 def consult(
-    teachers: Sequence[Reader], examples: Sequence[Example], heads: Heads, progress: Progress
+    teacher: Reader, examples: Sequence[Example], heads: Heads, progress: Progress
 ) -> dict[str, torch.Tensor]:
-    """Ask the teachers for every span, which they average, and for the other layers of the likely ones.
-
-    Each of those layers comes from the first teacher that has it.
-    """
+    """Ask the teacher for every span, and for the other layers of the likely ones."""
     answers: dict[str, list[Array]] = {"spans": [np.zeros((0, len(REACH)), np.float16)]}
     examples = [example for example in examples if example.supervision.distil]
-    encoded = [teacher.states([example.words for example in examples]) for teacher in teachers]
-    for done, (example, *states) in enumerate(zip(examples, *encoded, strict=True), 1):
-        asked = [(teacher.heads, own) for teacher, own in zip(teachers, states, strict=True)]
-        spans = _stored(np.mean([teacher.get("spans").probabilities(own) for teacher, own in asked], 0))
-        example, soft = _widened(example, spans, heads), {"spans": spans}
-        for teacher, own in asked:
-            outputs = teacher.outputs(own, example.places)
-            for head in heads:
-                known = soft.get(head.taught)
-                if teacher.get(head.name) and (known is None or np.isnan(known).any()):
-                    found = _stored(head.soft_targets(teacher.get(head.name), example, outputs))
-                    soft[head.taught] = found if known is None else np.where(np.isnan(known), found, known)
-        for name, targets in soft.items():
-            answers.setdefault(name, []).append(targets)
+    encoded = teacher.states([example.words for example in examples])
+    for done, (example, states) in enumerate(zip(examples, encoded, strict=True), 1):
+        answers["spans"].append(_stored(teacher.heads.get("spans").probabilities(states)))
+        example = _widened(example, answers["spans"][-1], heads)
+        outputs = teacher.heads.outputs(states, example.places)
+        for head in heads:
+            if head.name != "spans" and (own := teacher.heads.get(head.name)):
+                answers.setdefault(head.taught, []).append(_stored(head.soft_targets(own, example, outputs)))
         progress.step("Labelling with the teacher", done, len(examples))
     return {name: torch.from_numpy(np.concatenate(parts)) for name, parts in answers.items()}
 
