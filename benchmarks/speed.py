@@ -118,7 +118,7 @@ def main() -> None:
         jobs = {
             _OURS: command(*whole),
             f"{_OURS}, 1 core": command(*whole, cores=1),
-            f"{_OURS} -m news": command(*whole, "-m", "news"),
+            f"{_OURS}, triggers and links only": command(*whole, "--without", "arguments,salience,relations"),
             "our bare encoder": bare_encoder(texts),
             "spaCy en_core_web_sm": spacy_small(texts),
             "roberta-base tagger": roberta_tagger(sample),
@@ -129,10 +129,8 @@ def main() -> None:
     print(f"| on {CORES} cores | words a second | {_OURS}, as a multiple |\n|---|--:|--:|")
     for name, rate in rates.items():
         print(f"| {name} | {rate:,.0f} | {rates[_OURS] / rate:.2f} |")
-    print(f"\n-m news against the tagger: {rates[f'{_OURS} -m news'] / rates['roberta-base tagger']:.2f}")
     sentence = "--text", "A ferry sank near Oslo on Monday, killing two sailors.", "--date", "2024-03-07"
-    starts = best_seconds({"default": command(*sentence), "news": command(*sentence, "-m", "news")}, 5)
-    print("One sentence, from the shell:", ", ".join(f"{name} {each:.2f} s" for name, each in starts.items()))
+    print(f"\nOne sentence, from the shell: {best_seconds({_OURS: command(*sentence)}, 5)[_OURS]:.2f} s")
     if arguments.chart:
         draw(rates, arguments.chart)
 

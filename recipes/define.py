@@ -134,7 +134,7 @@ def _false_rate(bench: Bench, model: Model, name: str) -> float:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-m", "--model", default=store.NEWS)
+    parser.add_argument("-m", "--model")
     parser.add_argument("--corpora", nargs="+", choices=[*OTHER_SUBJECTS, *DEV], default=list(OTHER_SUBJECTS))
     parser.add_argument("--sizes", nargs="+", type=int, default=[1, 5, 10, 50])
     parser.add_argument("--draws", type=int, default=5)

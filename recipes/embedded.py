@@ -1,8 +1,8 @@
-"""Train an embedded model: `python -m recipes.embedded default` or `python -m recipes.embedded news`.
+"""Rebuild the embedded model: `python -m recipes.embedded`.
 
-The default model learns triggers, types, realis and links. The news model starts from it, and learns arguments and
-whole articles from their labels; `--distil` goes on to a roberta-base teacher's labels for many more articles. Each
-stage takes about an hour on one core, and is kept in `--checkpoints`, from which an interrupted run continues. A card's
+A base model learns triggers, types, realis and links, through a roberta-base teacher. It then learns arguments and
+whole articles in three rounds, each with more labelled articles, and last gets its ranker of antecedents. Each stage
+takes about an hour on one core, and is kept in `--checkpoints`, from which an interrupted run continues. The card's
 text is carried over as it is, so measure the new model and correct it.
 """
 
@@ -16,12 +16,12 @@ from huggingface_hub import snapshot_download
 import corevent
 from corevent import card
 from corevent.model import Manifest, Model
-from corevent.store import EMBEDDED, EMBEDDED_NEWS, open_model
+from corevent.store import EMBEDDED, open_model
 from corevent.systems.corpus import layer_counts
 from corevent.systems.neural import runtime
 from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.training.tuning import Tuning
-from recipes import ere_head, mixture, news_mixture
+from recipes import ere_head, mixture, news_mixture, ranker, realis_head
 from recipes.data import digests
 from recipes.mixture import together
 from recipes.stages import stage
@@ -45,9 +45,10 @@ _DECODING = {
     "given_link_threshold": 0.3,
     "order_threshold": 0.2,
     "salience_shift": 0.0,
+    "typed_by_chain": ["news"],
 }
-# Chosen on UDS and on M2E2.
-_LABEL_SHIFTS = {("realis", "Generic"): -0.5, ("ere", None): 1.0}
+# Added to the logit of having no Rich ERE subtype. It is chosen on M2E2.
+_NO_SUBTYPE = 0.8
 _DIGESTS = "## Data files\n\n"
 
 
@@ -69,53 +70,32 @@ def base(runs: Path) -> str:
     return stage(runs, "base", mixture.student_set(), dev, **options)
 
 
-def teacher(runs: Path) -> str:
-    """Train roberta-base on whole articles."""
-    dev = news_mixture.news_dev_set()[::2] + mixture.broad_dev_set()[::5]
-    options = _LARGE | {"encoder": pinned(TEACHER), "learning_rate": 1e-4, "precision": "int8"}
-    return stage(runs, "teacher", together(news_mixture.teacher_sets()), dev, **options)
-
-
-def direct(runs: Path, start: str) -> str:
-    """Teach the base model the other layers, while it teaches itself what it knew."""
-    options = _SMALL | {"encoder": start, "teacher": start, "teacher_epochs": 0, "epochs": 1}
-    options |= {"learning_rate": 3e-4, "precision": "int8"}
-    return stage(runs, "direct", together(news_mixture.direct_sets()), news_mixture.dev_set(), **options)
-
-
 def further(runs: Path, name: str, start: str, base: str, sets: news_mixture.Sets) -> str:
-    """Go on with more articles. The base model still gives the triggers."""
+    """Teach a model whole articles, while the base model's labels keep its triggers and MAVEN's types."""
     options = _SMALL | {"encoder": start, "teacher": base, "teacher_epochs": 0, "epochs": 1}
     options |= {"learning_rate": 3e-4, "precision": "int8"}
     return stage(runs, name, together(sets), news_mixture.dev_set(), **options)
 
 
-def student(runs: Path, start: str, taught_by: str) -> str:
-    """Teach it further from the teacher's labels."""
-    options = _SMALL | {"encoder": start, "epochs": 2, "precision": "int8"}
-    options |= {"teacher": taught_by, "teacher_epochs": 0, "self_distil": True}
-    return stage(runs, "student", together(news_mixture.student_sets()), news_mixture.dev_set(), **options)
-
-
 def tuned(model: Model) -> Model:
     """Apply what was chosen on dev sets that training does not see."""
     heads = Heads.stored(model)
-    for (layer, label), shift in _LABEL_SHIFTS.items():
-        heads.parameters.weights["label_bias"][heads.get("labels").space.column(layer, label)] += shift
+    heads.parameters.weights["label_bias"][heads.get("labels").space.column("ere", None)] += _NO_SUBTYPE
     parameters = model.manifest.parameters | {"decoding": heads.parameters.decoding | _DECODING}
     return Model(replace(model.manifest, parameters=parameters), {**model.files, **heads.file()})
 
 
-def finished(folder: str, sets: news_mixture.Sets) -> corevent.Extractor:
-    """Refit the Rich ERE outputs, and record what the model learnt from."""
-    model = tuned(ere_head.refit(open_model(folder)))
+def finished(folder: str) -> corevent.Extractor:
+    """Refit the Rich ERE and realis outputs, add the ranker, and record what the model learnt from."""
+    model = realis_head.refit(ere_head.refit(open_model(folder)), realis_head.training())
+    model = tuned(ranker.added(model))
     dev = news_mixture.dev_set()
     scores = Tuning(dev, runtime.load(model, device="cpu").reader(threads=1)).report()
-    data = {name: layer_counts(own) for name, own in (sets | mixture.training_sets()).items()}
+    data = {name: layer_counts(own) for name, own in news_mixture.every_set().items()}
     manifest = _credited(
         model, data=data, dev_scores={name: round(score, 2) for name, score in scores.items()}
     )
-    text = (EMBEDDED_NEWS / card.NAME).read_text(encoding="utf-8").partition(_DIGESTS)[0]
+    text = (EMBEDDED / card.NAME).read_text(encoding="utf-8").partition(_DIGESTS)[0]
     files = {**model.files, card.NAME: (text + _DIGESTS + digests()).encode()}
     return corevent.Extractor(replace(model, manifest=manifest, files=files))
 
@@ -132,24 +112,14 @@ def _credited(model: Model, **fields: Any) -> Manifest:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("model", nargs="?", choices=["default", "news"], default="default")
-    parser.add_argument("-o", "--output", type=Path, help="by default, the model's place in the package")
+    parser.add_argument("-o", "--output", type=Path, default=EMBEDDED)
     parser.add_argument("--checkpoints", type=Path, default=Path("runs/embedded"))
-    parser.add_argument(
-        "--distil", action="store_true", help="add the stages of the teacher of whole articles"
-    )
     arguments = parser.parse_args()
     runs = arguments.checkpoints
-    if arguments.model == "default":
-        model = ere_head.refit(open_model(base(runs)))
-        data = {name: layer_counts(own) for name, own in mixture.training_sets().items()}
-        files = {**model.files, card.NAME: (EMBEDDED / card.NAME).read_bytes()}
-        corevent.Extractor(Model(_credited(model, data=data), files)).save(arguments.output or EMBEDDED)
-        return
-    folder, sets = direct(runs, str(EMBEDDED)), news_mixture.direct_sets()
-    if arguments.distil:
-        folder, sets = student(runs, folder, teacher(runs)), news_mixture.student_sets() | sets
-    finished(folder, sets).save(arguments.output or EMBEDDED_NEWS)
+    folder = first = base(runs)
+    for name, sets in news_mixture.ROUNDS.items():
+        folder = further(runs, name, folder, first, sets())
+    finished(folder).save(arguments.output)
 
 
 if __name__ == "__main__":

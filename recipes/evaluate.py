@@ -50,6 +50,10 @@ def corpus_rows(extractor: Extractor, name: str) -> Rows:
     gold = split("maven_sentences", name)
     given = headline(gold, list(extractor.pipe(gold, keep_mentions=True)))
     yield "MAVEN type accuracy on given spans", f"{given['type_accuracy']:.1f}"
+    gold = split("casie", name)
+    given = headline(gold, list(extractor.pipe(gold, keep_mentions=True)))
+    figures = _figures(given["realis_accuracy"], given["realis_macro_f1"])
+    yield "CASIE realis on given spans: accuracy; macro F1", figures
 
 
 def factuality_rows(extractor: Extractor) -> Rows:
@@ -136,12 +140,18 @@ def calibration_rows(extractor: Extractor, gold: Corpus) -> Rows:
 
 
 def joint_rows(extractor: Extractor, gold: Corpus) -> Rows:
-    joint, pipelined = (list(each.pipe(gold)) for each in (extractor, with_decoding(extractor, lift=0)))
+    """Set the bonus that the model has learnt, and a fixed one, against none."""
+    for lift in dict.fromkeys([extractor.manifest.parameters["decoding"]["lift"], 1.0]):
+        yield from _lift_rows(extractor, gold, lift)
+
+
+def _lift_rows(extractor: Extractor, gold: Corpus, lift: float) -> Rows:
+    joint, pipelined = (list(with_decoding(extractor, lift=each).pipe(gold)) for each in (lift, 0))
     differences = corevent.compare(gold, joint, pipelined)
     for key, title in (("exact.plain", "span F1"), ("coreference.conll", "CoNLL")):
         each = differences[key]
         figures = f"{each['first']:.1f}; {each['second']:.1f}; p = {each['p_value']:.2f}"
-        yield f"ECB+ {title}: joint; pipelined; paired test", figures
+        yield f"ECB+ {title}: joint with a bonus of {lift}; pipelined; paired test", figures
 
 
 def ere_rows(extractor: Extractor) -> Rows:

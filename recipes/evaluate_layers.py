@@ -67,7 +67,7 @@ def _spelt(score: dict[str, float]) -> str:
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-m", "--model", default="news", help="by default, the embedded news model")
+    parser.add_argument("-m", "--model")
     parser.add_argument(
         "--split", choices=["dev", "test"], default="test", help="of GUM; the others have only dev"
     )

@@ -113,7 +113,7 @@ def main() -> None:
     parser.add_argument("--gold-spans", action="store_true")
     parser.add_argument("--split", default="dev", choices=["train", "dev", "test"], help="MEANTIME's")
     parser.add_argument("--errors", action="store_true", help="list what is wrong")
-    parser.add_argument("-m", "--model", default="news")
+    parser.add_argument("-m", "--model")
     options = parser.parse_args()
     news, dated = records("trnews", "dev"), records("meantime/arguments", options.split)
     if options.gold_spans:

@@ -10,7 +10,7 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from statistics import fmean, stdev
 
-from corevent import Document, Extractor, Mention, store
+from corevent import Document, Extractor, Mention
 from corevent.collection.uncertainty import LeastSure
 from corevent.text.sentences import sentence_spans
 from recipes.define import DEV, Bench, halves, rows, typed_scores
@@ -37,7 +37,7 @@ def least_sure(
 
 def main() -> None:
     parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("-m", "--model", default=store.NEWS)
+    parser.add_argument("-m", "--model")
     parser.add_argument("--corpus", choices=["m2e2", *DEV], default="m2e2")
     parser.add_argument("--sentences", type=int, default=50)
     parser.add_argument("--draws", type=int, default=5)

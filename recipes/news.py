@@ -10,6 +10,8 @@ from recipes.data import records
 from recipes.labelling import FOLDER
 
 TRAINING = ("train", "more-1", "more-2")
+# The encoder never learns from these, so the ranker and the realis outputs can.
+HELD_BACK = "more-3"
 # The article's most central event, and its other main ones.
 _LEAD, _MAIN = 1.0, 0.85
 
@@ -20,7 +22,7 @@ def _articles() -> dict[str, dict[str, Any]]:
 
 
 def labelled(name: str, *, refused: bool = False) -> list[Document]:
-    """Read one of TRAINING, `dev`, or `second`, which labels some of `train` again.
+    """Read one of TRAINING, HELD_BACK, `dev`, or `second`, which labels some of `train` again.
 
     With `refused`, the proposed triggers that were judged to be no event are mentions of the null type.
     """
@@ -30,7 +32,7 @@ def labelled(name: str, *, refused: bool = False) -> list[Document]:
 
 def unlabelled() -> list[Document]:
     """Read the other articles."""
-    taken = {document.id for name in (*TRAINING, "dev") for document in labelled(name)}
+    taken = {document.id for name in (*TRAINING, HELD_BACK, "dev") for document in labelled(name)}
     return [
         Document(each["text"], id=id, annotated=()) for id, each in _articles().items() if id not in taken
     ]

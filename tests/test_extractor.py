@@ -2,6 +2,7 @@
 
 import multiprocessing
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from dataclasses import replace
 from itertools import count, islice
 
 import onnxruntime
@@ -83,7 +84,7 @@ def test_any_given_spans_come_back_as_they_were(extractor, data, text):
     document = Document(text, given, id="d", annotated=[(0, 1)], extra={"source": "wire"})
     for keep in ("keep_mentions", "keep_labels"):
         found = extractor(document, **{keep: True})
-        assert found.with_mentions([]) == document.with_mentions([])
+        assert replace(found.with_mentions([]), relations=None) == document.with_mentions([])
         assert [(m.spans, m.extra) for m in found.mentions] == [(m.spans, m.extra) for m in given]
         assert all(0 <= m.score <= 1 and m.chain is not None for m in found.mentions)
         assert all((m.type == "Mine") == (keep == "keep_labels") for m in found.mentions)

@@ -1,6 +1,4 @@
-"""The embedded news model, through the public interface."""
-
-import shutil
+"""The embedded model's layers for news, through the public interface."""
 
 from dataclasses import replace
 
@@ -32,23 +30,7 @@ def test_it_says_who_did_what_to_whom_where_and_when(model):
     assert ("Causes", 0, 1) in [(each.kind, each.source, each.target) for each in found.relations]
 
 
-def test_it_is_chosen_by_name_by_its_types_or_for_the_main_events(model, extractor):
-    chosen = [corevent.load("news"), corevent.load(main=True), model]
-    assert [(each.manifest.salience, each.types) for each in chosen] == [(True, "maven")] * 2 + [
-        (True, "news")
-    ]
-    assert not extractor.manifest.salience
-
-
-def test_a_model_folder_of_its_name_wins_but_a_folder_of_articles_does_not(tmp_path, monkeypatch):
-    monkeypatch.chdir(tmp_path)
-    (tmp_path / "news").mkdir()
-    assert corevent.load("news").manifest.salience
-    shutil.copytree(ROOT / "tests/fixtures/format1/neural", tmp_path / "news", dirs_exist_ok=True)
-    assert not corevent.load("news").manifest.salience
-
-
-def test_switching_layers_off_changes_no_other(model):
+def test_switching_layers_off_leaves_the_triggers(model):
     whole, bare = model(TEXT), model(TEXT, without=["arguments", "salience", "relations"])
     assert [(m.start, m.type, m.chain, m.score) for m in bare.mentions] == [
         (m.start, m.type, m.chain, m.score) for m in whole.mentions

@@ -1,11 +1,19 @@
 """The embedded model's recipe, at a tiny size."""
 
-from dataclasses import replace
-
 import pytest
 
 import corevent
-from recipes import embedded, incidents, labelling, linking, linking_lexicon, news, news_mixture
+from recipes import (
+    embedded,
+    incidents,
+    labelling,
+    linking,
+    linking_lexicon,
+    news,
+    news_mixture,
+    ranker,
+    realis_head,
+)
 from recipes.stages import stage
 from tests.systems.neural.tiny import CORPUS, make_encoder
 
@@ -26,19 +34,42 @@ def test_a_stage_is_redone_only_when_its_data_options_or_start_changed(encoder, 
 
 
 def test_the_news_stages_give_a_model_with_every_layer(encoder, shared, tmp_path, monkeypatch):
-    articles = news_mixture._news(ere=True, repeat=1)[:2]
-    raw = [replace(articles[0].with_mentions([]), id="raw", annotated=(), relations=None, extra={})]
-    monkeypatch.setattr(news_mixture, "direct_sets", lambda: {"news": articles})
-    monkeypatch.setattr(news_mixture, "student_sets", lambda: {"news": articles, "raw": raw})
+    articles = news_mixture._news("train", ere=True, repeat=1)[:2]
     monkeypatch.setattr(news_mixture, "dev_set", lambda: news_mixture.news_dev_set()[:1])
-    direct = embedded.direct(tmp_path, stage(tmp_path, "base", CORPUS, CORPUS[:1], encoder=encoder, epochs=1))
-    manifest = corevent.load(embedded.student(tmp_path, direct, direct)).manifest
+    base = stage(tmp_path, "base", CORPUS, CORPUS[:1], encoder=encoder, epochs=1)
+    direct = embedded.further(tmp_path, "direct", base, base, {"news": articles})
+    manifest = corevent.load(direct).manifest
     assert ({*manifest.types}, manifest.relations, manifest.salience) == (
         {"news", "ere"},
         ["Before", "Causes"],
         True,
     )
     assert {"Agent", "Patient", "Time"} <= set(manifest.roles)
+
+
+def test_a_ranker_learns_its_links_and_is_saved(extractor, monkeypatch, tmp_path):
+    """Its corpus links two attacks only where they have different places, against all that the pair model knows."""
+
+    def story(second):
+        text = f"Rebels attacked a convoy in Gao. Rebels attacked a convoy in {second}."
+        return corevent.Document(
+            text, [corevent.Mention(7, 15, chain=0), corevent.Mention(40, 48, chain=int(second == "Gao"))]
+        )
+
+    corpora = [([story("Gao"), story("Kidal")], 60)]
+    for name in ("training", "dev"):
+        monkeypatch.setattr(ranker, name, lambda: corpora)
+    corevent.Extractor(ranker.added(extractor.model)).save(tmp_path / "model")
+    found = corevent.load(tmp_path / "model").pipe(corpora[0][0], keep_mentions=True)
+    assert [len(each.chains) for each in found] == [2, 1]
+
+
+def test_realis_is_refitted_to_the_labels_that_are_allowed(extractor):
+    mention = corevent.Mention(7, 15, extra={"one_of": {"realis": ["Generic", "Other"]}})
+    document = corevent.Document("Rebels attacked a convoy.", [mention])
+    refitted = corevent.Extractor(realis_head.refit(extractor.model, [document] * 100))
+    before, after = (each(document.text).mentions[0] for each in (extractor, refitted))
+    assert (before.realis, after.realis != "Actual", after.type) == ("Actual", True, before.type)
 
 
 def test_an_answer_becomes_offsets_and_its_faults_are_named(monkeypatch):

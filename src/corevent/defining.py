@@ -53,10 +53,7 @@ def define_and_assess(
 ) -> tuple[Extractor, Assessment]:
     """Do as `define` does, and return what lies behind the scores too."""
     documents = _checked(_read(examples, reading))
-    if isinstance(model, Extractor):
-        base = model.model
-    else:
-        base = store.open_model(store.NEWS if model is None else model, revision=revision)
+    base = model.model if isinstance(model, Extractor) else store.open_model(model, revision=revision)
     if base.manifest.system != "neural":
         raise CoreventError(
             f"types are defined on a model's encoder, and the {base.manifest.system} system has none. "

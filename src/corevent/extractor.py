@@ -210,14 +210,11 @@ def load(
 ) -> Extractor:
     """Open the embedded model, a model's folder, or a Hugging Face repository at some `revision`.
 
-    "news" names the embedded news model, which is also the default for `types="news"` and for `main`.
     `types` names one of the model's type inventories, and `threshold` is the least score of a mention.
     `threads` bounds the cores used: by default all of them, or one in a worker process.
     `main` keeps only the events that a text is about. `without` switches off "arguments", "values",
     "salience" or "relations".
     """
-    if model is None and (types == store.NEWS or main):
-        model = store.NEWS
     return Extractor(
         store.open_model(model, revision=revision),
         types=types,
@@ -251,7 +248,7 @@ def _check_main(manifest: Manifest, main: bool, without: frozenset[str]) -> None
     if main and not manifest.salience:
         raise CoreventError(
             "this model does not predict salience, so it cannot tell the main events. "
-            "Leave out --main (main= in Python), or use a model that does, such as the embedded `news`."
+            "Leave out --main (main= in Python), or use a model that does, such as the embedded one."
         )
     if main and "salience" in without:
         raise CoreventError("the main events are chosen by salience, so --main cannot go --without salience.")

@@ -24,8 +24,6 @@ from corevent.io.atomic import staged_folder
 from corevent.model import FORMAT_VERSION, Manifest, Model
 
 EMBEDDED = Path(__file__).parent / "models" / "default"
-NEWS = "news"
-EMBEDDED_NEWS = EMBEDDED.with_name(NEWS)
 MANIFEST = "manifest.json"
 
 _REPOSITORY = re.compile(r"\w[\w.-]*/\w[\w.-]*", re.ASCII)
@@ -36,10 +34,8 @@ _LITTER = {".DS_Store", "Thumbs.db", "desktop.ini"}
 
 
 def open_model(source: str | PathLike[str] | None = None, *, revision: str | None = None) -> Model:
-    """Read an embedded model (None or NEWS), a model's folder, or a repository of the Hugging Face Hub."""
+    """Read the embedded model (None), a model's folder, or a repository of the Hugging Face Hub."""
     folder = EMBEDDED if source is None else _path(source)
-    if source == NEWS and not isfile(folder / MANIFEST):
-        folder = EMBEDDED_NEWS
     if isdir(folder):
         if revision is not None:
             raise CoreventError(f"{folder} is a folder, and only a Hugging Face repository has revisions.")

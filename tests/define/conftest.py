@@ -3,7 +3,6 @@ import gzip
 import pytest
 
 import corevent
-from corevent import store
 from corevent.systems.neural import definition
 from tests.conftest import ROOT
 
@@ -30,4 +29,4 @@ def short_background(_short_background_file, monkeypatch):
 
 @pytest.fixture(scope="session")
 def base():
-    return corevent.load(store.NEWS)
+    return corevent.load()

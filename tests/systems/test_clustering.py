@@ -4,7 +4,7 @@ import numpy as np
 from hypothesis import given
 from hypothesis import strategies as st
 
-from corevent.systems.clustering import follow_ranks, merge_on_any_link, merge_on_average
+from corevent.systems.clustering import merge_on_any_link, merge_on_average
 
 
 def scored(chains):
@@ -24,21 +24,3 @@ def test_consistent_links_give_back_their_chains(chains):
     expected = [list(dict.fromkeys(chains)).index(chain) for chain in chains]
     for merge in (merge_on_average, merge_on_any_link):
         assert merge(len(chains), *scored(chains)) == expected
-
-
-@given(st.lists(st.integers(0, 3), max_size=60))
-def test_consistent_ranks_give_back_their_chains(chains):
-    later, earlier, probability = scored(chains)
-    order = later.argsort(kind="stable")
-    found = follow_ranks(
-        len(chains), later[order], earlier[order], np.where(probability[order] > 0.5, 5.0, -5.0)
-    )
-    assert found == [list(dict.fromkeys(chains)).index(chain) for chain in chains]
-
-
-def test_weak_antecedents_of_one_chain_add_up_but_rivals_do_not():
-    def last(first_link):
-        later, earlier = np.array([1, 2, 2]), np.array([0, 0, 1])
-        return follow_ranks(3, later, earlier, np.array([first_link, -0.2, -0.2]))
-
-    assert (last(5), last(-5)) == ([0, 0, 0], [0, 1, 2])

@@ -8,7 +8,7 @@ import typer
 from corevent.cli.flags import with_flags
 from corevent.formats import READABLE, WRITABLE, ReadOptions, WriteOptions
 
-MODEL_HELP = "A model's folder, a Hugging Face repository, or news, the embedded one with arguments."
+MODEL_HELP = "A model's folder, or a Hugging Face repository. Default: the embedded model."
 
 
 def _format(flag: str, panel: str, what: str, names: tuple[str, ...]) -> Any:

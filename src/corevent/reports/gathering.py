@@ -13,7 +13,6 @@ from corevent.errors import InputError, warn
 from corevent.extractor import Extractor, load
 from corevent.io.notes import UnreadableFiles
 from corevent.model import DEFINED
-from corevent.store import NEWS
 
 
 @dataclass
@@ -44,7 +43,7 @@ def gather(records: formats.Records, *, on_error: str, all_raw: bool) -> Gathere
 
 def news_extractor(model: str | None = None, *, types: str | None = None, **options: Any) -> Extractor:
     """Load a model with its `news` types, where it has them and no others were asked for or defined."""
-    extractor = load(NEWS if model is None else model, types=types, **options)
+    extractor = load(model, types=types, **options)
     if types is None and "news" in extractor.manifest.types and extractor.types != DEFINED:
         extractor.types = "news"
     return extractor

@@ -1,11 +1,8 @@
 """From scored pairs of mentions to chains.
 
-Pairs are given as three arrays: the later mention, the earlier one, and a score for their
-coreferring. Each function returns each mention's chain, numbered from 0 in order of first mention.
+Pairs are given as three arrays: the later mention, the earlier one, and the probability that they
+corefer. Both functions return each mention's chain, numbered from 0 in order of first mention.
 """
-
-from itertools import groupby
-from operator import itemgetter
 
 import numpy as np
 from numpy.typing import NDArray
@@ -64,32 +61,6 @@ def merge_on_average(
         for mention in members[small]:
             chain[mention] = large
         members[large] += members[small]
-    return _numbered(chain)
-
-
-def follow_ranks(
-    count: int, later: Indices, earlier: Indices, logits: Probabilities, threshold: float = 0.5
-) -> list[int]:
-    """Read from left to right, adding each mention to its likeliest chain if that passes the threshold.
-
-    A softmax runs over a mention's antecedents and a dummy of logit 0, and a chain gets the sum of its members'
-    shares. The pairs come in the order of their later mentions.
-    """
-    odds = np.exp(logits.clip(max=30).astype(float))
-    shares = odds / (1 + np.bincount(later, odds, count))[later]
-    chain = list(range(count))
-    for mention, own in groupby(
-        zip(later.tolist(), earlier.tolist(), shares.tolist(), strict=True), itemgetter(0)
-    ):
-        votes: dict[int, float] = {}
-        for _, antecedent, share in own:
-            votes[chain[antecedent]] = votes.get(chain[antecedent], 0) + share
-        if votes[best := max(votes, key=votes.__getitem__)] > threshold:
-            chain[mention] = best
-    return _numbered(chain)
-
-
-def _numbered(chain: list[int]) -> list[int]:
     numbers: dict[int, int] = {}
     return [numbers.setdefault(root, len(numbers)) for root in chain]
 

@@ -41,6 +41,10 @@ def test_a_poor_antecedent_or_a_pipeline_does_not():
     assert decode(0.1) == decode(0.9, lift=0) == [("raid", "Attack", 0), ("ended", None, 1)]
 
 
+def test_a_chain_may_vote_on_its_type():
+    assert [kind for _, kind, _ in decode(0.9, typed_by_chain=["war"])] == ["Attack", "Attack", "End"]
+
+
 def test_null_must_pass_its_threshold():
     assert decode(0.1, null_threshold=0.8)[-1] == ("ended", "End", 1)
 

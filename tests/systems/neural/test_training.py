@@ -253,9 +253,11 @@ def test_one_of_overrides_a_type(tiny_encoder):
 
 def test_a_type_inherits_from_a_type_and_not_from_the_realis_of_its_name():
     network = network_for(planned([labelled("ATTACK", "Other")]), None)
-    known = network.start.heads.parameters.weights["label_out"].T
-    inherited = [(known == column).all(1).any() for column in network.weights["label_out"].detach().numpy().T]
-    assert inherited == [True, False]
+    labels = network.start.heads.get("labels")
+    known = labels.weights["label_out"][
+        :, [labels.space.column(*each) for each in (("maven", "Attack"), ("news", "Other"))]
+    ]
+    assert (network.weights["label_out"].detach().numpy() == known).all()
 
 
 def test_one_long_document_gets_as_many_steps_as_any_small_corpus(tiny_encoder):

@@ -10,7 +10,7 @@ from typing import Any, ClassVar, Self
 import numpy as np
 
 from corevent.document import Document, Mention
-from corevent.systems.clustering import follow_ranks, merge_on_average
+from corevent.systems.clustering import merge_on_average
 from corevent.systems.corpus import layer_counts
 from corevent.systems.neural.heads.coreference import baseline, ranking
 from corevent.systems.neural.heads.coreference.pairs import FEATURES, Antecedents, Pairs
@@ -146,7 +146,9 @@ class CoreferenceHead(Head):
         arrays |= {"later": later, "earlier": earlier, "link_probabilities": links, "support": support}
 
     def decode(self, prediction: Prediction, decisions: Decisions) -> None:
-        ranks = ranking.LAYERS in self.layout and "found_arguments" in prediction.arrays
+        ranks = (
+            ranking.LAYERS in self.layout and {"probabilities", "found_arguments"} <= prediction.arrays.keys()
+        )
         decisions.fields["chain"] = (self._ranked if ranks else self._merged)(prediction, decisions.rows)
         if "type" in decisions.fields:
             _type_pronouns(prediction, decisions.fields["chain"], decisions.fields["type"])
@@ -163,12 +165,11 @@ class CoreferenceHead(Head):
 
     def _ranked(self, prediction: Prediction, rows: Array) -> list[int]:
         rows, count = np.sort(rows), len(prediction.arrays["places"])
-        if not (given := ranking.inputs(prediction, rows, self.layout)):
+        if not (pairs := ranking.shortlisted(prediction, rows, self.layout)):
             return list(range(count))
-        links, share = given["links"].clip(1e-4, 1 - 1e-4), self.decoding["rank_share"]
-        logits = share * ranking.logits(self.weights, given) + (1 - share) * np.log(links / (1 - links))
+        links = sigmoid(ranking.logits(self.weights, pairs.features))
         threshold = self._threshold(prediction, "rank_threshold")
-        return follow_ranks(count, rows[given["later"]], rows[given["earlier"]], logits, threshold)
+        return merge_on_average(count, rows[pairs.later], rows[pairs.earlier], links, threshold)
 
     def _threshold(self, prediction: Prediction, name: str) -> float:
         return self.decoding[f"given_{name}" if prediction.request.keep_mentions else name]

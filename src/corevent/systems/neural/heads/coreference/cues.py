@@ -38,6 +38,7 @@ _FORMS = [
     ".*[^su]s|they|them|their|these|those",
     r"\d.*|two|three|four|five|six|seven|eight|nine|ten|eleven|twelve|fifteen|twenty|thirty|dozens?",
 ]
+_PATTERNS = list(map(re.compile, _FORMS))
 _PRO_FORM, _PLURAL, _NUMBER, _CAPITAL = (1 << bit for bit in range(len(_DETERMINERS), len(_FORMS) + 1))
 
 TRAITS = len(_DETERMINERS) + _CONTEXT + 6
@@ -132,5 +133,6 @@ class Cues:
 
 @lru_cache(maxsize=50_000)
 def _forms(word: str) -> int:
-    matches = (1 << bit for bit, form in enumerate(_FORMS) if re.fullmatch(form, word.lower()))
+    lowered = word.lower()
+    matches = (1 << bit for bit, form in enumerate(_PATTERNS) if form.fullmatch(lowered))
     return sum(matches) | _CAPITAL * word.istitle()

@@ -225,6 +225,20 @@ class LabelHead(Head):
             types = self._best(prediction, request.types, null_threshold)
             decisions.fields |= {"type": types, "typed": [True] * len(types)}
 
+    def complete(self, prediction: Prediction, decisions: Decisions) -> None:
+        """In an inventory that types events, not words, the mentions of a chain vote on one type."""
+        if not (layer := prediction.request.types) or layer not in self.decoding.get("typed_by_chain", ()):
+            return
+        names, rows = [name for name in self.space.layers[layer] if name], decisions.rows
+        own = prediction.arrays["probabilities"][rows, self.space.columns[layer]][:, : len(names)]
+        chains, votes = (
+            np.array(decisions.fields["chain"], np.int64)[rows],
+            np.zeros((len(decisions.fields["chain"]), len(names))),
+        )
+        np.add.at(votes, chains, own)
+        for row, column in zip(rows.tolist(), votes[chains].argmax(1).tolist(), strict=True):
+            decisions.fields["type"][row] = names[column]
+
     def _best(self, prediction: Prediction, layer: str, null_threshold: float) -> list[str | None]:
         names = self.space.layers[layer]
         probabilities = prediction.arrays["probabilities"][:, self.space.columns[layer]].copy()
