@@ -144,6 +144,14 @@ def test_a_number_far_below_one_persons_death_counts_only_if_it_adds_to_it(victi
     assert row(text, "d Killing killed; P Ali Keita", f"d Killing died; P {victims}")["d"]["killed"] == toll
 
 
+@pytest.mark.parametrize(
+    ("words", "toll"),
+    [("murder", 1), ("attempted murder", None), ("murder plot", None), ("murder bid", None)],
+)
+def test_a_killing_that_was_only_tried_has_no_toll(words, toll):
+    assert row(f"Ali Keita: the {words} shocked Gao.", "d Killing murder; P Ali Keita")["d"]["killed"] == toll
+
+
 def test_a_place_below_the_lead_lends_only_its_country():
     rows = row(
         "Raid\nIt was cold. It was dark. Riots began in Gao.",

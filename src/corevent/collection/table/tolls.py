@@ -42,6 +42,8 @@ _NOT_PEOPLE = re.compile(
     re.IGNORECASE,
 )
 _OBJECT = re.compile(rf" ({_ABOUT}{NUMBER})(?=[,.;]?(?:\n|$)|[,.;] | (?:in|and|at|near)\b)", re.IGNORECASE)
+_TRIED_BEFORE = re.compile(r"\b(?:attempted|failed|foiled)\s+$", re.IGNORECASE)
+_TRIED_AFTER = re.compile(r"\s+(?:attempt|plot|bid|threat)s?\b", re.IGNORECASE)
 
 
 class Figure(NamedTuple):
@@ -104,7 +106,7 @@ def _recency(figure: Figure) -> tuple[str, int]:
 def _figure(account: Account) -> Figure | None:
     """Take an account's first number. "A soldier" is 1 only where the account opens so, and not with "dozens"."""
     claims = sorted([*_after_triggers(account), *victims(account)], key=lambda claim: claim.mention.start)
-    claims = [claim for claim in claims if is_actual(claim.mention.realis)]
+    claims = [claim for claim in claims if is_actual(claim.mention.realis) and not _only_tried(claim)]
     counted = [Figure(total, claim) for claim in claims if (total := _total(claim)) is not None]
     stated = next((figure for figure in counted if figure.is_stated), None)
     if not counted or any(_MANY.search(claim.words) for claim in claims[: claims.index(counted[0].claim)]):
@@ -128,6 +130,12 @@ def _after_triggers(account: Account) -> Iterator[Claim]:
             )
         ):
             yield Claim(account, mention, (Argument("Patient", *found.span(1), text=found[1], count=total),))
+
+
+def _only_tried(claim: Claim) -> bool:
+    """Nobody dies of an "attempted murder", whatever its realis: a false death is the worst error in a table."""
+    text, start, end = claim.account.article.document.text, claim.mention.start, claim.mention.end
+    return bool(_TRIED_BEFORE.search(text, max(start - 20, 0), start) or _TRIED_AFTER.match(text, end))
 
 
 def _died(claim: Claim) -> bool:
