@@ -107,6 +107,7 @@ def test_what_the_text_does_not_settle_is_none(phrase):
         "[Sunday]'s <vote> was fair.": "2024-03-03",
         "They called a <strike> scheduled for [Friday].": "2024-03-08",
         "Police sealed the city ahead of [Sunday]'s <election>.": "2024-03-10",
+        "Dozens <died> in the run-up to [Tuesday]'s vote.": "2024-03-05",
         "The plant will <close> in [January].": "2025-01",
         "The plant <closed> in [June].": "2023-06",
         "It will <open> in [two days].": "2024-03-08",

@@ -23,7 +23,7 @@ _PAST = (
 _CUE = re.compile(rf"\b(?:(?P<future>{_FUTURE})|{_PAST})\b")
 # "will be formally charged", "is expected to be released": the participle is not a past tense.
 _GOVERNED = re.compile(rf"\b(?:{_FUTURE}|to be)(?: (?:be|not|have|been|also|then|now|\w+ly)){{0,4}} $")
-_AHEAD = re.compile(r"\b(?:ahead of|(?:run|lead)-up to|eve of|prepar\w+ for) (?:the )?$")
+_AHEAD = re.compile(r"\b(?:ahead of|prepar\w+ for) (?:the )?$")
 
 
 def direction(text: str, span: Span, trigger: Span) -> int:
