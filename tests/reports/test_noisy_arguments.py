@@ -39,6 +39,8 @@ def test_only_what_the_text_lists_is_added_up_and_it_reads_as_written():
         ("The death toll in the collapse of 2 buildings has risen to 45.", 45),
         ("The death toll from the fire at 120 Main Street is now 4.", 4),
         ("The death toll from the quake of 7.8 magnitude rose from 40 to 78.", 78),
+        ("The death toll from the flood, which was 3 metres deep, rose to 45.", 45),
+        ("The death toll from the fire, whose youngest victim was 4, is 19.", 19),
         ("They gave a death toll of 12.", 12),
         ("The death toll was given at 5 pm.", None),
         ("The death toll of 2004 was passed.", None),
@@ -146,7 +148,13 @@ def test_a_number_far_below_one_persons_death_counts_only_if_it_adds_to_it(victi
 
 @pytest.mark.parametrize(
     ("words", "toll"),
-    [("murder", 1), ("attempted murder", None), ("murder plot", None), ("murder bid", None)],
+    [
+        ("murder", 1),
+        ("attempted murder", None),
+        ("murder plot", None),
+        ("murder bid", None),
+        ("murder\n\nThreats", 1),
+    ],
 )
 def test_a_killing_that_was_only_tried_has_no_toll(words, toll):
     assert row(f"Ali Keita: the {words} shocked Gao.", "d Killing murder; P Ali Keita")["d"]["killed"] == toll

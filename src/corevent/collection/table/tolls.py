@@ -31,8 +31,12 @@ _RISES = (
     r"|(?:reach|pass|exceed)\w*|hits?|tops?"
     r"|(?:is|was|stands?|stood|standing|remains?|put|estimated)(?: now)?(?: at)?|(?<=toll )(?:now )?(?:of|at)"
 )
+# An aside on the cause is passed over whole, since its verbs are not the toll's: ", which was 3 metres deep,".
+_TOWARDS_VERB = (
+    r"(?>, (?:which|whose|who|where)\b(?:[^,;\n]|,(?=\d)){1,100},|[^.;\n]|(?<=\d)\.(?=\d)){0,100}?"
+)
 _TOLL = re.compile(
-    rf"(?:(?<=toll)| toll)\b(?:[^.;\n]|(?<=\d)\.(?=\d)){{0,100}}?\b(?:{_RISES}) ({_ABOUT}{NUMBER})"
+    rf"(?:(?<=toll)| toll)\b{_TOWARDS_VERB}\b(?:{_RISES}) ({_ABOUT}{NUMBER})"
     r"(?! ?(?:%|[:-]|per\b|[ap]\.?m\b))",
     re.IGNORECASE,
 )
@@ -42,8 +46,8 @@ _NOT_PEOPLE = re.compile(
     re.IGNORECASE,
 )
 _OBJECT = re.compile(rf" ({_ABOUT}{NUMBER})(?=[,.;]?(?:\n|$)|[,.;] | (?:in|and|at|near)\b)", re.IGNORECASE)
-_TRIED_BEFORE = re.compile(r"\b(?:attempted|failed|foiled)\s+$", re.IGNORECASE)
-_TRIED_AFTER = re.compile(r"\s+(?:attempt|plot|bid|threat)s?\b", re.IGNORECASE)
+_TRIED_BEFORE = re.compile(r"\b(?:attempted|failed|foiled) +$", re.IGNORECASE)
+_TRIED_AFTER = re.compile(r" +(?:attempt|plot|bid|threat)s?\b", re.IGNORECASE)
 
 
 class Figure(NamedTuple):
