@@ -70,6 +70,9 @@ def test_a_program_that_knows_only_mentions_may_drop_sort_and_move_them(model):
     later = [each for each in found.mentions if each.start >= 16]
     for mentions in (later, found.mentions[::-1]):
         assert ("attacked", "killing") in causes(replace(found, mentions=mentions))
+    widened = [replace(m, start=m.start - 7, text="") if m.text == "attacked" else m for m in found.mentions]
+    longer = replace(found, mentions=[*widened, corevent.Mention(0, 3)])
+    assert ("Gunmen attacked", "killing") in causes(longer)
     assert replace(found, mentions=later[:1]).relations == ()
     with pytest.warns(corevent.CoreventWarning, match="do not fit"):
         cut = corevent.Document(TEXT, [replace(m, start=m.start - 16, end=m.end - 16) for m in later])

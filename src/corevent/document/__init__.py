@@ -325,9 +325,15 @@ def _fitting(text: str, arguments: tuple[Argument, ...]) -> tuple[Argument, ...]
 
 
 def _is_rearranged(old: Sequence[Mention], new: Sequence[Mention]) -> bool:
-    """As many mentions with other spans are the same ones, edited in place."""
+    """As many mentions with other spans are the same ones, edited in place. So are those that open a longer list."""
     before, after = list(map(_position, old)), list(map(_position, new))
+    if len(new) > len(old) and not set(before) <= set(after):
+        return any(_labels(one) != _labels(other) for one, other in zip(old, new, strict=False))
     return len(old) != len(new) or (before != after and sorted(before) == sorted(after))
+
+
+def _labels(mention: Mention) -> tuple[object, ...]:
+    return mention.type, mention.realis, mention.score, mention.chain
 
 
 def _moved(old: Sequence[Mention], new: Sequence[Mention]) -> dict[int, int]:
