@@ -17,9 +17,9 @@ _STORIES, _ERE = 85, 35
 
 def text() -> str:
     """Join the passages by form feeds."""
-    return "\f".join(
-        [*list(_passages(written.stories()))[:_STORIES], *list(_passages(written.ere_passages()))[:_ERE]]
-    )
+    # The passages on what did not happen are no ordinary text.
+    stories = [each for each in written.stories() if not each.id.startswith("did_not_happen")]
+    return "\f".join([*list(_passages(stories))[:_STORIES], *list(_passages(written.ere_passages()))[:_ERE]])
 
 
 def _passages(documents: list[Document]) -> Iterator[str]:

@@ -14,6 +14,7 @@ from corevent import Document, Mention
 from corevent.model import Model
 from corevent.systems import Request, logistic
 from corevent.systems.neural import runtime
+from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.heads.protocol import Array
 from corevent.systems.neural.reader import Reader
 from recipes import written
@@ -27,8 +28,8 @@ _UNNEEDED = frozenset({"arguments", "coreference", "salience"})
 
 def refit(model: Model) -> Model:
     """Return the model with a logistic regression from its mentions to the subtypes."""
-    reader = runtime.load(model, device="cpu").reader(threads=1)
-    space, weights = reader.heads.get("labels").space, reader.heads.parameters.weights
+    reader, heads = runtime.load(model, device="cpu").reader(threads=1), Heads.stored(model)
+    space, weights = heads.get("labels").space, heads.parameters.weights
     passages = written.ere_passages()
     passages += list(paragraphs(passages))
     mentions, types = zip(*(row for each in passages for row in _examples(reader, each)), strict=True)
@@ -36,7 +37,7 @@ def refit(model: Model) -> Model:
     y = np.array([[own == label for label in space.layers["ere"]] for own in types])
     fitted, columns = logistic.fit(x, y, np.zeros((x.shape[1], y.shape[1])), _DECAY), space.columns["ere"]
     weights["label_out"][:, columns], weights["label_bias"][columns] = fitted[:-1], fitted[-1]
-    return replace(model, files={**model.files, **reader.heads.file()})
+    return replace(model, files={**model.files, **heads.file()})
 
 
 def _examples(reader: Reader, passage: Document) -> Iterator[tuple[Array, str | None]]:

@@ -12,6 +12,7 @@ from corevent import Document
 from corevent.model import Model
 from corevent.systems import Request, logistic
 from corevent.systems.neural import runtime
+from corevent.systems.neural.heads import Heads
 from corevent.systems.neural.heads.labels.space import REALIS, allowed_labels
 from corevent.systems.neural.heads.protocol import Array
 from corevent.systems.neural.reader import Reader
@@ -29,13 +30,13 @@ def training() -> list[Document]:
 
 def refit(model: Model, documents: Sequence[Document]) -> Model:
     """Return the model with realis outputs that fit the documents, and stay near its own."""
-    reader = runtime.load(model, device="cpu").reader(threads=1)
-    weights, columns = reader.heads.parameters.weights, reader.heads.get("labels").space.columns[REALIS]
+    reader, heads = runtime.load(model, device="cpu").reader(threads=1), Heads.stored(model)
+    weights, columns = heads.parameters.weights, heads.get("labels").space.columns[REALIS]
     mentions, shares = zip(*(row for each in documents for row in _examples(reader, each)), strict=True)
     own = np.vstack([weights["label_out"][:, columns], weights["label_bias"][columns]])
     fitted = logistic.fit(np.c_[mentions, np.ones(len(mentions))], np.array(shares), own, _PULL)
     weights["label_out"][:, columns], weights["label_bias"][columns] = fitted[:-1], fitted[-1]
-    return replace(model, files={**model.files, **reader.heads.file()})
+    return replace(model, files={**model.files, **heads.file()})
 
 
 def _examples(reader: Reader, document: Document) -> Iterator[tuple[Array, Array]]:
