@@ -50,6 +50,11 @@ def test_a_death_toll_is_read(text, toll):
     assert row(text, "d Killing death")["d"]["killed"] == toll
 
 
+@pytest.mark.parametrize("victims", ["seven", "seven others", "at least seven people"])
+def test_victims_that_the_model_missed_are_read_after_the_verb(victims):
+    assert row(f"A landslide injured {victims}.", "w Injury injured")["w"]["injured"] == 7
+
+
 def test_animals_are_no_toll():
     text = "Floods killed 3,000 cattle and two herders."
     tolls = [

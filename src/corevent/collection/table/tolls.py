@@ -45,7 +45,9 @@ _NOT_PEOPLE = re.compile(
     r"|crop|bill|plan|deal|project|engine|job)s?|power|electricity)$",
     re.IGNORECASE,
 )
-_OBJECT = re.compile(rf" ({_ABOUT}{NUMBER})(?=[,.;]?(?:\n|$)|[,.;] | (?:in|and|at|near)\b)", re.IGNORECASE)
+_OBJECT = re.compile(
+    rf" ({_ABOUT}{NUMBER})(?=[,.;]?(?:\n|$)|[,.;] | (?:in|and|at|near|people|others)\b)", re.IGNORECASE
+)
 _TRIED_BEFORE = re.compile(r"\b(?:attempted|failed|foiled) +$", re.IGNORECASE)
 _TRIED_AFTER = re.compile(r" +(?:attempt|plot|bid|threat)s?\b", re.IGNORECASE)
 
