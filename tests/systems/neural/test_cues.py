@@ -1,3 +1,5 @@
+import tracemalloc
+
 import numpy as np
 
 from corevent.systems.neural.heads.coreference import cues
@@ -29,3 +31,15 @@ def test_a_retelling_has_none():
     text = "A bomb killed four guards in Gao. The blast killed four men in GAO."
     found = compare(text, "killed", [(3, 4), (6, 6)], [(11, 12), (14, 14)])
     assert found == ({"patient", "place", "count"}, set(), False)
+
+
+def test_the_pairs_of_a_long_text_take_little_more_memory_than_their_features():
+    words = split(" ".join(f"Name{number}x fell." for number in range(1500)))
+    places = np.array([[at, at] for at, word in enumerate(words.strings) if word == "fell"])
+    later, described = np.arange(10, len(places)).repeat(10), cues.Cues(words, places)
+    earlier = later - np.resize(np.arange(1, 11), len(later))
+    tracemalloc.start()
+    features = described.describe([[]] * len(places), ROLES, later, earlier)
+    peak = tracemalloc.get_traced_memory()[1]
+    tracemalloc.stop()
+    assert peak < 10 * features.nbytes

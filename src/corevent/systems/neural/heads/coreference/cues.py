@@ -21,6 +21,8 @@ _LEAST_SCORE = 0.3
 _REACH, _CONTEXT_REACH = 3, 30
 # A bag is a set of bits. In a text with more stems than this, some share one.
 _SLOTS = 1024
+# Counting a pair's shared bits takes up to 30 kB.
+_PAIRS_AT_ONCE = 200
 _BITS = np.array([byte.bit_count() for byte in range(256)], np.uint8)
 
 # Words before a trigger, by what they say of it: it is new, earlier, one of many, known, or not yet known.
@@ -59,7 +61,10 @@ class Cues:
         """Give each pair its overlaps, then its two mentions' traits."""
         bags = self._bags(arguments, roles)
         sizes = _BITS[bags].sum(2, dtype=np.float32)
-        shared = _BITS.take(bags[later][:, _MINE] & bags[earlier][:, _YOURS]).sum(2, dtype=np.float32)
+        shared = np.empty((len(later), len(_MINE)), np.float32)
+        for start in range(0, len(later), _PAIRS_AT_ONCE):
+            some = slice(start, start + _PAIRS_AT_ONCE)
+            shared[some] = _BITS.take(bags[later[some]][:, _MINE] & bags[earlier[some]][:, _YOURS]).sum(2)
         same, in_yours, in_mine, rest = np.split(shared, np.arange(1, 4) * _CONTEXT, 1)
         mine, yours, traits = sizes[later, :-1], sizes[earlier, :-1], self._traits(sizes[:, :-1] > 0)
         spelt = np.array([self._words.strings[word].lower() for word in self._last.tolist()])
