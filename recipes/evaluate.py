@@ -141,17 +141,14 @@ def calibration_rows(extractor: Extractor, gold: Corpus) -> Rows:
 
 def joint_rows(extractor: Extractor, gold: Corpus) -> Rows:
     """Set the bonus that the model has learnt, and a fixed one, against none."""
-    for lift in dict.fromkeys([extractor.manifest.parameters["decoding"]["lift"], 1.0]):
-        yield from _lift_rows(extractor, gold, lift)
-
-
-def _lift_rows(extractor: Extractor, gold: Corpus, lift: float) -> Rows:
-    joint, pipelined = (list(with_decoding(extractor, lift=each).pipe(gold)) for each in (lift, 0))
-    differences = corevent.compare(gold, joint, pipelined)
-    for key, title in (("exact.plain", "span F1"), ("coreference.conll", "CoNLL")):
-        each = differences[key]
-        figures = f"{each['first']:.1f}; {each['second']:.1f}; p = {each['p_value']:.2f}"
-        yield f"ECB+ {title}: joint with a bonus of {lift}; pipelined; paired test", figures
+    lifts = dict.fromkeys([extractor.manifest.parameters["decoding"]["lift"], 1.0])
+    found = {lift: list(with_decoding(extractor, lift=lift).pipe(gold)) for lift in {0, *lifts}}
+    for lift in lifts:
+        differences = corevent.compare(gold, found[lift], found[0])
+        for key, title in (("exact.plain", "span F1"), ("coreference.conll", "CoNLL")):
+            each = differences[key]
+            figures = f"{each['first']:.1f}; {each['second']:.1f}; p = {each['p_value']:.2f}"
+            yield f"ECB+ {title}: joint with a bonus of {lift}; pipelined; paired test", figures
 
 
 def ere_rows(extractor: Extractor) -> Rows:

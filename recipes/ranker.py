@@ -151,8 +151,8 @@ def _examples(reader: Reader, corpora: Corpora) -> Iterator[Arrays]:
         for document in (each for each in documents if len(each.mentions) > 1):
             words = heads.split(document.text)
             encoded = list(reader.read(reader.windows(words)))
-            # A corpus that marks only some events cannot say what the other words found refer to.
-            for given in (True, supervision(document).notion is None):
+            # A corpus that marks only some events cannot judge found mentions, so its gold ones count twice.
+            for given in (True, True) if supervision(document).notion is None else (True, False):
                 request = Request(keep_mentions=given, without=frozenset({"salience"}))
                 prediction = heads.predict(document, words, encoded, request)
                 yield from filter(None, [example(prediction, heads.parameters.layout)] * times)

@@ -1,6 +1,6 @@
 """Adjust the embedded model's realis outputs, on data in which people's labels weigh more than in training.
 
-The model-labelled articles far outnumber them there, and leave the outputs slow to say Actual.
+The model-labelled articles far outnumber them there.
 """
 
 from collections.abc import Iterator, Sequence

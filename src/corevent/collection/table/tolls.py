@@ -156,9 +156,9 @@ def _died(claim: Claim) -> bool:
 
 
 def _total(claim: Claim) -> int | None:
-    if _PART.search(claim.words) or all(_NOT_PEOPLE.search(each.text) for each in claim.arguments):
-        return None
     counts = [_count(argument) for argument in claim.arguments if not _NOT_PEOPLE.search(argument.text)]
+    if not counts or _PART.search(claim.words):
+        return None
     known = [count for count in counts if count is not None]
     # "A policeman and dozens of others" is not one.
     if len(known) < len(counts) and all(each.count is None for each in claim.arguments):
